@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-args.h"
+
+#include "trc-limits.h"
+
+#define NUMBER_SIZE 40
+
+TrcKey
+trc_key_from_name (const char *name, gsize size)
+{
+#define KEY_NAME(id, text) [TRC_KEY_##id] = { text, sizeof (text) - 1 },
+  static const struct
+  {
+    const char *text;
+    gsize size;
+  } names[] = { TRC_KEYS (KEY_NAME) };
+
+  for (TrcKey key = TRC_KEY_OTHER + 1; key < TRC_N_KEYS; key++)
+    if (names[key].size == size && memcmp (names[key].text, name, size) == 0)
+      return key;
+  return TRC_KEY_OTHER;
+}
+
+void
+trc_args_clear (TrcArgs *args)
+{
+  trc_vec_clear (&args->list);
+  args->present = 0;
+}
+
+static gboolean
+copy_number (const TrcArg *arg, char text[NUMBER_SIZE])
+{
+  if (arg->type != TRC_ARG_TEXT || arg->size == 0 || arg->size >= NUMBER_SIZE)
+    return FALSE;
+  memcpy (text, arg->text, arg->size);
+  text[arg->size] = '\0';
+  return TRUE;
+}
+
+gboolean
+trc_arg_to_integer (const TrcArg *arg, gint64 *value)
+{
+  char text[NUMBER_SIZE];
+  guint64 bits;
+
+  if (arg->type == TRC_ARG_INT || arg->type == TRC_ARG_UINT)
+    *value = arg->integer;
+  else if (arg->type == TRC_ARG_DOUBLE && arg->real > -9e18 && arg->real < 9e18)
+    *value = (gint64) arg->real;
+  else if (!copy_number (arg, text))
+    return FALSE;
+  else if (g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, &bits, NULL))
+    *value = (gint64) bits;
+  else
+    return g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, value, NULL);
+  return TRUE;
+}
+
+gboolean
+trc_arg_to_real (const TrcArg *arg, double *value)
+{
+  char text[NUMBER_SIZE];
+  char *end = NULL;
+
+  if (arg == NULL)
+    return FALSE;
+  if (arg->type == TRC_ARG_INT)
+    *value = (double) arg->integer;
+  else if (arg->type == TRC_ARG_UINT)
+    *value = (double) (guint64) arg->integer;
+  else if (arg->type == TRC_ARG_DOUBLE)
+    *value = arg->real;
+  else if (copy_number (arg, text))
+    *value = g_ascii_strtod (text, &end);
+  else
+    return FALSE;
+  return end == NULL || *end == '\0';
+}
+
+char *
+trc_arg_to_text (const TrcArg *arg)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  switch (arg->type)
+    {
+    case TRC_ARG_INT:
+      return g_strdup_printf ("%" G_GINT64_FORMAT, arg->integer);
+    case TRC_ARG_UINT:
+      return g_strdup_printf ("%" G_GUINT64_FORMAT, (guint64) arg->integer);
+    case TRC_ARG_DOUBLE:
+      return g_strdup (g_ascii_dtostr (text, sizeof text, arg->real));
+    case TRC_ARG_TEXT:
+      return g_utf8_make_valid (arg->text, (gssize) MIN (arg->size, TRC_MAX_STRING));
+    default:
+      return g_strdup ("");
+    }
+}

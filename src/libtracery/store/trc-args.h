@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "trc-memory.h"
+
+/* The arguments that mean something to Tracery, with their names in files. */
+/* clang-format off */
+#define TRC_KEYS(X) \
+  X (ADDRESS, "addr") \
+  X (ALLOCATION_BYTES, "allocation_bytes") \
+  X (ALLOCATOR_INDEX, "index_on_host") \
+  X (ALLOCATOR_NAME, "allocator_name") \
+  X (ASYNC, "_a") \
+  X (BYTES_ACCESSED, "bytes_accessed") \
+  X (BYTES_ALLOCATED, "bytes_allocated") \
+  X (BYTES_RESERVED, "bytes_reserved") \
+  X (CONSUMER_ID, "_c") \
+  X (CONSUMER_TYPE, "_ct") \
+  X (CORE_TYPE, "core_type") \
+  X (CORRELATION_ID, "correlation_id") \
+  X (DEVICE_ORDINAL, "device_ordinal") \
+  X (EAGER_OP, "eager_op") \
+  X (FLOPS, "flops") \
+  X (FLOW, "flow") \
+  X (GRAPH_EXEC_ID, "cuda_graph_exec_id") \
+  X (GROUP_ID, "group_id") \
+  X (HLO_CATEGORY, "hlo_category") \
+  X (HLO_MODULE, "hlo_module") \
+  X (HLO_OP, "hlo_op") \
+  X (ID, "id") \
+  X (KERNEL_DETAILS, "kernel_details") \
+  X (LEVEL_0, "level 0") \
+  X (LONG_NAME, "long_name") \
+  X (MEMCPY_DETAILS, "memcpy_details") \
+  X (MEMSET_DETAILS, "memset_details") \
+  X (NAME, "name") \
+  X (OCCUPANCY, "theoretical_occupancy_pct") \
+  X (PEAK_BANDWIDTH, "peak_hbm_bw_gigabytes_per_second") \
+  X (PEAK_FLOPS, "peak_teraflops_per_second") \
+  X (PROCESS_ID, "process_id") \
+  X (PRODUCER_ID, "_p") \
+  X (PRODUCER_TYPE, "_pt") \
+  X (PROGRAM_ID, "program_id") \
+  X (QUEUE_ID, "queue_id") \
+  X (ROOT, "_r") \
+  X (RUN_ID, "run_id") \
+  X (SCOPE_RANGE_ID, "scope_range_id") \
+  X (SELF_DURATION, "self_duration_ps") \
+  X (MIN_DURATION, "min_duration_ps") \
+  X (SHAPE, "shape") \
+  X (SOURCE, "source") \
+  X (SOURCE_STACK, "source_stack") \
+  X (START_TIME, "profile_start_time") \
+  X (STEP_NAME, "step_name") \
+  X (STEP_NUMBER, "step_num") \
+  X (STOP_TIME, "profile_stop_time") \
+  X (TF_OP, "tf_op")
+
+typedef enum
+{
+  TRC_KEY_OTHER,
+#define TRC_KEY_VALUE(id, name) TRC_KEY_##id,
+  TRC_KEYS (TRC_KEY_VALUE)
+#undef TRC_KEY_VALUE
+  TRC_N_KEYS
+} TrcKey;
+/* clang-format on */
+
+#define TRC_KEY_BIT(key) (G_GUINT64_CONSTANT (1) << (key))
+G_STATIC_ASSERT (TRC_N_KEYS <= 64);
+
+typedef enum
+{
+  TRC_ARG_EMPTY,
+  TRC_ARG_INT,
+  TRC_ARG_UINT,
+  TRC_ARG_DOUBLE,
+  TRC_ARG_TEXT,
+  TRC_ARG_BYTES,
+} TrcArgType;
+
+/* Neither the name nor the text is terminated, nor known to be UTF-8. */
+typedef struct
+{
+  const char *name;
+  const char *text;
+  union
+  {
+    gint64 integer;
+    double real;
+    gsize size;
+  };
+  guint32 name_size;
+  guint8 key;
+  guint8 type;
+} TrcArg;
+
+/* In file order; of two with one name, the later counts. */
+typedef struct
+{
+  TRC_VEC (TrcArg) list;
+  guint64 present;
+  guint32 position[TRC_N_KEYS];
+} TrcArgs;
+
+TrcKey trc_key_from_name (const char *name, gsize size);
+void trc_args_clear (TrcArgs *args);
+
+/* A name does not fix a type, so these convert, from text too. Ids keep their 64 raw bits. */
+gboolean trc_arg_to_integer (const TrcArg *arg, gint64 *value);
+gboolean trc_arg_to_real (const TrcArg *arg, double *value);
+char *trc_arg_to_text (const TrcArg *arg);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcArgs, trc_args_clear)
+
+static inline void
+trc_args_reset (TrcArgs *args)
+{
+  args->list.len = 0;
+  args->present = 0;
+}
+
+static inline gboolean
+trc_args_add (TrcArgs *args, const TrcArg *arg)
+{
+  if (!trc_vec_push (&args->list, *arg))
+    return FALSE;
+  args->present |= TRC_KEY_BIT (arg->key);
+  args->position[arg->key] = (guint32) args->list.len - 1;
+  return TRUE;
+}
+
+static inline const TrcArg *
+trc_args_find (const TrcArgs *args, TrcKey key)
+{
+  return args->present & TRC_KEY_BIT (key) ? &args->list.data[args->position[key]] : NULL;
+}
+
+static inline gboolean
+trc_args_get_integer (const TrcArgs *args, TrcKey key, gint64 *value)
+{
+  const TrcArg *arg = trc_args_find (args, key);
+
+  if (arg == NULL)
+    return FALSE;
+  if (arg->type != TRC_ARG_INT && arg->type != TRC_ARG_UINT)
+    return trc_arg_to_integer (arg, value);
+  *value = arg->integer;
+  return TRUE;
+}
+
+static inline gint64
+trc_args_integer_or (const TrcArgs *args, TrcKey key, gint64 fallback)
+{
+  trc_args_get_integer (args, key, &fallback);
+  return fallback;
+}
+
+/* NULL when the argument is absent. */
+static inline char *
+trc_args_dup_text (const TrcArgs *args, TrcKey key)
+{
+  const TrcArg *arg = trc_args_find (args, key);
+
+  return arg != NULL ? trc_arg_to_text (arg) : NULL;
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <gio/gio.h>
+
+/* Whatever grows with the input is allocated here, so that running out of
+ * memory is an error and not an abort. Free the results with g_free(). */
+
+gpointer trc_alloc (gsize count, gsize size);
+gpointer trc_alloc0 (gsize count, gsize size);
+gboolean trc_resize (gpointer data_location, gsize count, gsize size);
+#define trc_new(Type, count) ((Type *) trc_alloc ((count), sizeof (Type)))
+#define trc_new0(Type, count) ((Type *) trc_alloc0 ((count), sizeof (Type)))
+
+void trc_set_memory_error (GError **error);
+
+/* These return FALSE, for `return trc_fail (…)`. */
+#define trc_fail(error, code, ...) (g_set_error ((error), G_IO_ERROR, (code), __VA_ARGS__), FALSE)
+#define trc_fail_memory(error) (trc_set_memory_error (error), FALSE)
+
+/* A typed array that grows. All zeros is an empty one. */
+#define TRC_VEC(Type)                                                                              \
+  struct                                                                                           \
+  {                                                                                                \
+    Type *data;                                                                                    \
+    gsize len;                                                                                     \
+    gsize capacity;                                                                                \
+  }
+
+gboolean trc_vec_grow (gpointer data_location, gsize *capacity, gsize wanted, gsize size);
+
+#define trc_vec_reserve(vec, wanted)                                                               \
+  (G_LIKELY ((wanted) <= (vec)->capacity) ||                                                       \
+   trc_vec_grow (&(vec)->data, &(vec)->capacity, (wanted), sizeof (__typeof__ (*(vec)->data))))
+#define trc_vec_push(vec, ...)                                                                     \
+  (trc_vec_reserve ((vec), (vec)->len + 1) &&                                                      \
+   ((vec)->data[(vec)->len] = (__VA_ARGS__), ++(vec)->len))
+#define trc_vec_last(vec) ((vec)->data[(vec)->len - 1])
+#define trc_vec_clear(vec)                                                                         \
+  (g_free ((vec)->data), (vec)->data = NULL, (vec)->len = (vec)->capacity = 0)
+
+/* Lengthens the array to at least `wanted` items; the new ones are zero. */
+#define trc_vec_extend(vec, wanted)                                                                \
+  ((wanted) <= (vec)->len ||                                                                       \
+   (trc_vec_reserve ((vec), (wanted)) &&                                                           \
+    (memset ((vec)->data + (vec)->len, 0,                                                          \
+             ((wanted) - (vec)->len) * sizeof (__typeof__ (*(vec)->data))),                        \
+     (vec)->len = (wanted), TRUE)))
+
+#define TRC_VEC_FOREACH(item, vec)                                                                 \
+  for (__typeof__ (*(vec)->data) *item = (vec)->data;                                              \
+       item != NULL && item < (vec)->data + (vec)->len; item++)
+
+static inline void
+trc_vec_cleanup (gpointer vec)
+{
+  gpointer data;
+
+  memcpy (&data, vec, sizeof data);
+  g_free (data);
+}
+
+/* Marks a local array that is freed when it leaves scope. */
+#define trc_autovec __attribute__ ((cleanup (trc_vec_cleanup)))
+
+typedef TRC_VEC (guint32) TrcIds;

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-reader.h"
+
+void
+trc_reader_clear (TrcReader *reader)
+{
+  trc_window_clear (&reader->events);
+  trc_window_clear (&reader->kinds);
+  trc_args_clear (&reader->args);
+}
+
+static const TrcArgs *
+read_args (TrcReader *reader,
+           const TrcDevice *device,
+           guint64 kind_offset,
+           const guint64 *tag,
+           GError **error)
+{
+  trc_args_reset (&reader->args);
+  trc_window_set_source (&reader->kinds, device->host->source);
+  trc_window_set_source (&reader->events, device->host->source);
+
+  if ((kind_offset == 0 ||
+       device->decoder->read_kind (device, &reader->kinds, kind_offset, &reader->args, error)) &&
+      (tag == NULL || device->decoder->read_event (device, &reader->events, trc_tag_offset (*tag),
+                                                   &reader->args, error)))
+    return &reader->args;
+
+  g_prefix_error (error, "%s: ", device->host->file_name);
+  return NULL;
+}
+
+const TrcArgs *
+trc_reader_read_kind (TrcReader *reader, const TrcDevice *device, guint32 kind, GError **error)
+{
+  return read_args (reader, device, device->kinds.data[kind].args_offset, NULL, error);
+}
+
+const TrcArgs *
+trc_reader_read_own (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error)
+{
+  return read_args (reader, device, 0, &tag, error);
+}
+
+const TrcArgs *
+trc_reader_read_all (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error)
+{
+  return read_args (reader, device, device->kinds.data[trc_tag_kind (tag)].args_offset, &tag,
+                    error);
+}

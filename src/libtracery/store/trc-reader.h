@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "trc-store.h"
+
+/* Reads arguments back from the files, for one thread. All zeros is a new reader.
+ * Each result stays valid until the next call. */
+typedef struct
+{
+  TrcWindow events;
+  TrcWindow kinds;
+  TrcArgs args;
+} TrcReader;
+
+void trc_reader_clear (TrcReader *reader);
+
+/* The arguments that all events of a kind share. */
+const TrcArgs *
+trc_reader_read_kind (TrcReader *reader, const TrcDevice *device, guint32 kind, GError **error);
+
+/* An event's own arguments. */
+const TrcArgs *
+trc_reader_read_own (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error);
+
+/* The shared arguments followed by the event's own. */
+const TrcArgs *
+trc_reader_read_all (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcReader, trc_reader_clear)

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "trc-strings.h"
+
+/* One place in a program. The texts are ids in the pool of its stacks, and 0 is unknown. */
+typedef struct
+{
+  guint64 address;
+  guint32 function;
+  guint32 file;
+  guint32 line;
+  guint32 column;
+  guint32 code;    /* the text of the line, where the file has it */
+  guint32 mapping; /* the binary's file name */
+  guint32 build_id;
+  guint32 type;       /* such as "native" or "jvm" */
+  guint32 is_inlined; /* into the frame before it, with which it shares a location */
+  guint32 padding;    /* zero, because frames are compared as bytes */
+} TrcFrame;
+
+/* The stacks of every format, as one tree of shared prefixes. A stack is the id
+ * of its innermost node. 0 is the empty stack, and a stack's id is always above
+ * its parent's, so that a loop over ids can stand in for recursion.
+ *
+ * Like the string pool, it notes a failure for trc_stacks_check() and carries on. */
+typedef struct
+{
+  TrcStrings *strings;
+  TRC_VEC (TrcFrame) frames; /* frame 0 is all unknown */
+  TrcIndex frame_hashes;
+  TrcIndex nodes; /* pairs of parent and frame; a number is the id less 1 */
+  gboolean out_of_memory;
+} TrcStacks;
+
+TrcStacks *trc_stacks_new (void);
+TrcStacks *trc_stacks_ref (TrcStacks *stacks);
+void trc_stacks_unref (TrcStacks *stacks);
+gboolean trc_stacks_check (const TrcStacks *stacks, GError **error);
+guint32 trc_stacks_add_frame (TrcStacks *stacks, const TrcFrame *frame);
+guint32 trc_stacks_copy_frame (TrcStacks *stacks, const TrcStacks *from, guint32 frame);
+
+/* Appends the frame ids of a stack, outermost first. FALSE when memory runs out. */
+gboolean trc_stacks_unwind (const TrcStacks *stacks, guint32 stack, TrcIds *frames);
+
+/* Copies a stack of another tree. `copies` remembers the nodes that were copied
+ * from that tree before, which makes copying all of it linear. */
+guint32 trc_stacks_copy (TrcStacks *stacks, const TrcStacks *from, guint32 stack, TrcIds *copies);
+
+/* Whether a path looks like an installed library's, and not the user's own code. */
+gboolean trc_path_is_library (const char *path);
+
+/* The innermost frame that is the user's own, else the innermost with a file; 0 if there is none.
+ */
+guint32 trc_stacks_find_user_frame (const TrcStacks *stacks, guint32 stack);
+
+static inline guint32
+trc_stacks_push (TrcStacks *stacks, guint32 parent, guint32 frame)
+{
+  guint32 number = trc_index_add (&stacks->nodes, trc_pair (parent, frame));
+
+  stacks->out_of_memory |= number == TRC_NONE;
+  return number + 1;
+}
+
+/* One more than the highest id. */
+static inline guint32
+trc_stacks_count (const TrcStacks *stacks)
+{
+  return (guint32) stacks->nodes.keys.len + 1;
+}
+
+static inline guint32
+trc_stacks_parent (const TrcStacks *stacks, guint32 stack)
+{
+  return stack != 0 ? (guint32) (stacks->nodes.keys.data[stack - 1] >> 32) : 0;
+}
+
+/* The id of the innermost frame. */
+static inline guint32
+trc_stacks_top (const TrcStacks *stacks, guint32 stack)
+{
+  return stack != 0 ? (guint32) stacks->nodes.keys.data[stack - 1] : 0;
+}
+
+static inline const char *
+trc_stacks_text (const TrcStacks *stacks, guint32 id)
+{
+  return trc_strings_get (stacks->strings, id);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcStacks, trc_stacks_unref)

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Turns what the importers left into the finished store: one time axis, a
+ * fixed order, ids, lanes and the overview. */
+
+#include "trc-lanes.h"
+#include "trc-sort.h"
+#include "trc-store.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  TrcStore *store;
+  TrcJob *job;
+  TrcSortItem *largest_first;
+  guint64 n_clamped; /* atomic */
+} Finish;
+
+static void
+align_hosts (TrcStore *store)
+{
+  for (guint i = 0; i < store->hosts->len; i++)
+    {
+      const TrcHost *host = store->hosts->pdata[i];
+
+      if (host->start_ns > 0 && (store->origin_ns == 0 || host->start_ns < store->origin_ns))
+        store->origin_ns = host->start_ns;
+    }
+
+  for (guint i = 0; i < store->hosts->len && store->hosts->len > 1; i++)
+    {
+      TrcHost *host = store->hosts->pdata[i];
+
+      if (host->start_ns > 0 && host->start_ns - store->origin_ns < TRC_TIME_MAX / 2000)
+        host->shift_ps = (host->start_ns - store->origin_ns) * 1000;
+      else
+        trc_store_warn (
+            store, "host-not-aligned", 1,
+            _ ("%s has no start time near that of the other files, so it is shown from time 0"),
+            host->file_name);
+    }
+}
+
+static int
+compare_devices (const void *a, const void *b)
+{
+  const TrcDevice *first = *(TrcDevice *const *) a;
+  const TrcDevice *second = *(TrcDevice *const *) b;
+
+  if (first->type != second->type)
+    return TRC_COMPARE (first->type, second->type);
+  if (first->host != second->host)
+    return TRC_COMPARE (first->host->number, second->host->number);
+  if (trc_device_is_accelerator (first) && first->ordinal != second->ordinal)
+    return TRC_COMPARE (first->ordinal, second->ordinal);
+  return first->key != second->key ? TRC_COMPARE (first->key, second->key)
+                                   : TRC_COMPARE (first->number, second->number);
+}
+
+static gboolean
+number_events (TrcStore *store, GError **error)
+{
+  if (store->devices.len > 0)
+    qsort (store->devices.data, store->devices.len, sizeof (TrcDevice *), compare_devices);
+
+  for (guint32 i = 0; i < store->devices.len; i++)
+    {
+      TrcDevice *device = store->devices.data[i];
+
+      device->number = i;
+      TRC_VEC_FOREACH (item, &device->tracks)
+        {
+          TrcTrack *track = *item;
+
+          track->kinds = device->kinds.data;
+          track->n_kinds = (guint32) device->kinds.len;
+          track->number = (guint32) store->tracks.len;
+          track->first_id = store->n_events;
+          device->n_events += track->n_events;
+          store->n_events += track->n_events;
+          if (!trc_vec_push (&store->tracks, track))
+            return trc_fail_memory (error);
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+finish_track (gsize index, guint worker, gpointer data, GError **error)
+{
+  Finish *finish = data;
+  TrcTrack *track = finish->store->tracks.data[finish->largest_first[index].value];
+  gint64 shift_ps = track->device->host->shift_ps;
+
+  for (guint32 i = 0; shift_ps != 0 && i < track->n_events; i++)
+    {
+      track->start_ps[i] = trc_add (track->start_ps[i], shift_ps);
+      if (!trc_clamp_span (&track->start_ps[i], &track->duration_ps[i]))
+        __atomic_add_fetch (&finish->n_clamped, 1, __ATOMIC_RELAXED);
+    }
+
+  if (trc_track_sort (track, finish->job->cancellable, error) &&
+      trc_lanes_build (track, finish->job->cancellable, error))
+    return trc_job_advance (finish->job, track->n_events, error);
+
+  g_prefix_error (error, "%s: ", track->device->host->file_name);
+  return FALSE;
+}
+
+static gint64
+bin_width_ps (const TrcStore *store)
+{
+  return (store->end_ps - store->start_ps) / TRC_ACTIVITY_BINS + 1;
+}
+
+static void
+count_activity (TrcStore *store, const TrcTrack *track)
+{
+  guint64 *bins = store->activity[trc_device_is_accelerator (track->device)];
+  gint64 width_ps = bin_width_ps (store);
+
+  for (guint32 first = 0; first < track->n_events;)
+    {
+      gint64 bin = (track->start_ps[first] - store->start_ps) / width_ps;
+      guint32 next = trc_track_search (track, store->start_ps + (bin + 1) * width_ps);
+
+      bins[bin] += next - first;
+      first = next;
+    }
+}
+
+/* Captures often begin with seconds of set-up. The work is where the
+ * accelerators' events are, less stragglers that lie far from the rest. */
+static void
+find_work (TrcStore *store)
+{
+  gboolean accelerated =
+      store->devices.len > 0 && trc_device_is_accelerator (store->devices.data[0]);
+  const guint64 *bins = NULL;
+  guint64 total = 0, seen = 0;
+  gint64 first = 0, last = TRC_ACTIVITY_BINS - 1, margin, start_ps = G_MAXINT64,
+         end_ps = G_MININT64;
+
+  for (int group = accelerated; group >= 0 && total == 0; group--)
+    {
+      bins = store->activity[group];
+      accelerated = group;
+      for (guint i = 0; i < TRC_ACTIVITY_BINS; i++)
+        total += bins[i];
+    }
+
+  for (gint64 i = 0; i < TRC_ACTIVITY_BINS; i++)
+    {
+      if (seen <= total / 200)
+        first = i;
+      if (seen < total - total / 200)
+        last = i;
+      seen += bins[i];
+    }
+  margin = (last - first) / 4;
+
+  TRC_VEC_FOREACH (item, &store->tracks)
+    {
+      const TrcTrack *track = *item;
+      guint32 from = trc_track_search (track, store->start_ps +
+                                                  MAX (first - margin, 0) * bin_width_ps (store));
+      guint32 to =
+          trc_track_search (track, store->start_ps + MIN (last + 1 + margin, TRC_ACTIVITY_BINS) *
+                                                         bin_width_ps (store));
+
+      if (from < to && trc_device_is_accelerator (track->device) == accelerated)
+        {
+          start_ps = MIN (start_ps, track->start_ps[from]);
+          end_ps =
+              MAX (end_ps, to == track->n_events ? track->end_ps : trc_track_end (track, to - 1));
+        }
+    }
+  store->work_start_ps = start_ps < end_ps ? start_ps : store->start_ps;
+  store->work_end_ps = start_ps < end_ps ? end_ps : store->end_ps;
+}
+
+static void
+survey_time (TrcStore *store)
+{
+  store->start_ps = TRC_TIME_MAX;
+  store->end_ps = TRC_TIME_MIN;
+  TRC_VEC_FOREACH (track, &store->tracks)
+    if ((*track)->n_events > 0)
+      {
+        store->start_ps = MIN (store->start_ps, (*track)->start_ps[0]);
+        store->end_ps = MAX (store->end_ps, (*track)->end_ps);
+      }
+  TRC_VEC_FOREACH (track, &store->tracks)
+    count_activity (store, *track);
+  find_work (store);
+}
+
+gboolean
+trc_store_finish (TrcStore *store, TrcJob *job, GError **error)
+{
+  g_autofree TrcSortItem *order = NULL;
+  Finish finish = { store, job };
+
+  align_hosts (store);
+  if (!number_events (store, error))
+    return FALSE;
+  if ((finish.largest_first = order = trc_new (TrcSortItem, store->tracks.len)) == NULL)
+    return trc_fail_memory (error);
+
+  for (gsize i = 0; i < store->tracks.len; i++)
+    order[i] = (TrcSortItem){ ~(guint64) store->tracks.data[i]->n_events, i };
+  trc_job_begin_stage (job, 1, store->n_events);
+  if (!trc_sort (order, store->tracks.len, job->cancellable, error) ||
+      !trc_parallel (store->tracks.len, finish_track, &finish, job->cancellable, error))
+    return FALSE;
+
+  trc_store_warn (
+      store, "time-out-of-range", finish.n_clamped,
+      _ ("Events that lie too far from the first host’s start were moved to the end of the time axis"));
+  if (store->n_events > 0)
+    survey_time (store);
+  return trc_strings_check (store->strings, error);
+}

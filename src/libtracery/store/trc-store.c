@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-store.h"
+
+#include <glib/gi18n-lib.h>
+
+/* A file may carry any number of notes; past this many they are only counted. */
+#define MAX_DIAGNOSTICS 200
+
+static void
+free_host (gpointer data)
+{
+  TrcHost *host = data;
+
+  trc_source_unref (host->source);
+  g_free (host);
+}
+
+static void
+free_device (TrcDevice *device)
+{
+  TRC_VEC_FOREACH (track, &device->tracks)
+    trc_track_free (*track);
+  trc_vec_clear (&device->tracks);
+  trc_vec_clear (&device->kinds);
+  trc_args_clear (&device->args);
+  if (device->tables != NULL)
+    device->decoder->free_tables (device->tables);
+  g_free (device);
+}
+
+static void
+clear_store (gpointer data)
+{
+  TrcStore *store = data;
+
+  TRC_VEC_FOREACH (device, &store->devices)
+    free_device (*device);
+  trc_vec_clear (&store->devices);
+  trc_vec_clear (&store->tracks);
+  trc_vec_clear (&store->diagnostics);
+  g_ptr_array_unref (store->hosts);
+  trc_debug_clear (&store->debug);
+  trc_stacks_unref (store->stacks);
+}
+
+TrcStore *
+trc_store_new (void)
+{
+  TrcStore *store = g_atomic_rc_box_new0 (TrcStore);
+
+  store->format = "";
+  store->stacks = trc_stacks_new ();
+  store->strings = store->stacks->strings;
+  store->hosts = g_ptr_array_new_with_free_func (free_host);
+  return store;
+}
+
+TrcStore *
+trc_store_ref (TrcStore *store)
+{
+  return g_atomic_rc_box_acquire (store);
+}
+
+void
+trc_store_unref (TrcStore *store)
+{
+  g_atomic_rc_box_release_full (store, clear_store);
+}
+
+/* Until the file names its host, the file's own name stands in. */
+TrcHost *
+trc_store_add_host (TrcStore *store, const char *file_name, TrcSource *source)
+{
+  static const char *const suffixes[] = { ".gz", ".zst", ".pb", ".xplane", ".trace" };
+  g_autofree char *name = g_path_get_basename (file_name);
+  TrcHost *host = g_new0 (TrcHost, 1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (name, suffixes[i]) && strlen (name) > strlen (suffixes[i]))
+      name[strlen (name) - strlen (suffixes[i])] = '\0';
+
+  host->name = trc_strings_intern (store->strings, name);
+  host->file_name = trc_strings_intern (store->strings, file_name);
+  host->source = trc_source_ref (source);
+  host->number = store->hosts->len;
+  trc_source_pin (source);
+  g_ptr_array_add (store->hosts, host);
+  return host;
+}
+
+/* Takes back what a failed import has added. */
+void
+trc_store_drop_hosts (TrcStore *store, guint n_kept)
+{
+  while (store->devices.len > 0 && trc_vec_last (&store->devices)->host->number >= n_kept)
+    free_device (store->devices.data[--store->devices.len]);
+  g_ptr_array_set_size (store->hosts, (int) n_kept);
+}
+
+void
+trc_device_set_name (TrcDevice *device, const char *name)
+{
+  static const struct
+  {
+    const char *marker;
+    TrcDeviceType type;
+  } types[] = {
+    { "/device:TPU:", TRC_DEVICE_TPU },
+    { "/device:GPU:", TRC_DEVICE_GPU },
+    { "/host:CPU", TRC_DEVICE_CPU },
+    { "/device:CPU:", TRC_DEVICE_CPU },
+  };
+
+  device->name = name;
+  device->type = TRC_DEVICE_OTHER;
+  for (gsize i = 0; i < G_N_ELEMENTS (types); i++)
+    {
+      const char *found = strstr (device->name, types[i].marker);
+
+      if (found != NULL)
+        {
+          device->type = types[i].type;
+          device->ordinal = g_ascii_strtoll (found + strlen (types[i].marker), NULL, 10);
+          return;
+        }
+    }
+}
+
+TrcDevice *
+trc_store_add_device (TrcStore *store, const TrcHost *host, const char *name, GError **error)
+{
+  g_autofree TrcDevice *device = trc_new0 (TrcDevice, 1);
+
+  if (device == NULL || !trc_vec_push (&store->devices, device))
+    {
+      trc_set_memory_error (error);
+      return NULL;
+    }
+  device->host = host;
+  device->number = (guint32) store->devices.len - 1;
+  trc_device_set_name (device, name);
+  return g_steal_pointer (&device);
+}
+
+TrcTrack *
+trc_device_add_track (TrcDevice *device, const char *name, gint64 key, GError **error)
+{
+  g_autofree TrcTrack *track = trc_new0 (TrcTrack, 1);
+
+  if (track == NULL || !trc_vec_push (&device->tracks, track))
+    {
+      trc_set_memory_error (error);
+      return NULL;
+    }
+  track->device = device;
+  track->name = name;
+  track->key = key;
+  track->number = (guint32) device->tracks.len;
+  track->holds_counters = g_str_equal (name, "_counters_");
+  return g_steal_pointer (&track);
+}
+
+static int
+compare_tracks (const void *a, const void *b)
+{
+  const TrcTrack *first = *(TrcTrack *const *) a;
+  const TrcTrack *second = *(TrcTrack *const *) b;
+
+  return first->key != second->key ? TRC_COMPARE (first->key, second->key)
+                                   : TRC_COMPARE (first->number, second->number);
+}
+
+void
+trc_device_sort_tracks (TrcDevice *device)
+{
+  if (device->tracks.len > 0)
+    qsort (device->tracks.data, device->tracks.len, sizeof (TrcTrack *), compare_tracks);
+}
+
+static gboolean
+is_bookkeeping (const char *name)
+{
+  static const char *const pipelines[] = { "Prefetch", "ParallelInterleave", "ParallelMap",
+                                           "MapAndBatch", "ParseExample" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pipelines); i++)
+    if (g_str_has_prefix (name, pipelines[i]))
+      {
+        const char *rest = name + strlen (pipelines[i]);
+
+        return g_str_equal (rest, "Produce") || g_str_equal (rest, "Consume") ||
+               g_str_equal (name, "ParallelInterleaveInitializeInput");
+      }
+  return g_str_has_prefix (name, "end: ") || g_str_has_prefix (name, "ThreadpoolListener::") ||
+         g_str_equal (name, "MemoryAllocation") || g_str_equal (name, "MemoryDeallocation");
+}
+
+TrcKind
+trc_kind_make (TrcStrings *strings, guint32 name_id, guint32 display_name_id)
+{
+  TrcKind kind = { .name_id = display_name_id != 0 ? display_name_id : name_id };
+
+  kind.name = kind.label = trc_strings_get (strings, kind.name_id);
+  kind.long_name =
+      name_id != 0 && name_id != kind.name_id ? trc_strings_get (strings, name_id) : NULL;
+  kind.color = trc_hash_name (kind.name);
+  kind.bookkeeping = is_bookkeeping (kind.name);
+  return kind;
+}
+
+gboolean
+trc_device_add_kind (TrcDevice *device, TrcKind kind, GError **error)
+{
+  if (device->kinds.len >= TRC_MAX_KINDS)
+    return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                     _ ("A device has more than the limit of %u event names"), TRC_MAX_KINDS);
+  return trc_vec_push (&device->kinds, kind) || trc_fail_memory (error);
+}
+
+void
+trc_store_warn (TrcStore *store, const char *name, guint64 count, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  TrcDiagnostic diagnostic = { name, NULL, count };
+  va_list args;
+
+  if (count == 0)
+    return;
+
+  va_start (args, format);
+  text = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  TRC_VEC_FOREACH (known, &store->diagnostics)
+    if (g_str_equal (known->name, name) &&
+        (store->diagnostics.len >= MAX_DIAGNOSTICS || g_str_equal (known->message, text)))
+      {
+        known->count += count;
+        return;
+      }
+  diagnostic.message = trc_strings_intern (store->strings, text);
+  (void) trc_vec_push (&store->diagnostics, diagnostic);
+}
+
+TrcEventRef
+trc_tracks_find_event (TrcTrack *const *tracks, gsize n_tracks, guint64 id)
+{
+  gsize low = 0, high = n_tracks;
+
+  while (low < high)
+    {
+      gsize middle = low + (high - low) / 2;
+
+      if (tracks[middle]->first_id + tracks[middle]->n_events <= id)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  if (low == n_tracks || id < tracks[low]->first_id)
+    return (TrcEventRef){ 0 };
+  return (TrcEventRef){ tracks[low], (guint32) (id - tracks[low]->first_id) };
+}

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "trc-args.h"
+#include "trc-debug.h"
+#include "trc-program.h"
+#include "trc-source.h"
+#include "trc-track.h"
+
+/* Everything that was read from the files of one document. Importers add to it,
+ * trc_store_finish() orders and indexes it, and from then on it never changes. */
+typedef struct _TrcStore TrcStore;
+
+/* One file of events. */
+typedef struct
+{
+  const char *name;
+  const char *file_name; /* for messages */
+  TrcSource *source;
+  guint32 number;
+  gint64 start_ns; /* Unix time of the file's zero; 0 when unknown */
+  gint64 stop_ns;
+  gint64 shift_ps; /* from the file's zero to the document's origin */
+} TrcHost;
+
+/* How a format reads arguments back from its file. Both append to `args`, whose
+ * text may point into the window. */
+typedef struct
+{
+  gboolean (*read_event) (const TrcDevice *device,
+                          TrcWindow *window,
+                          guint64 offset,
+                          TrcArgs *args,
+                          GError **error);
+  gboolean (*read_kind) (const TrcDevice *device,
+                         TrcWindow *window,
+                         guint64 offset,
+                         TrcArgs *args,
+                         GError **error);
+  GDestroyNotify free_tables;
+  TrcProgram *(*decode_program) (const guint8 *data, gsize size); /* from a binary argument */
+} TrcDecoder;
+
+/* In the order in which they are listed. */
+typedef enum
+{
+  TRC_DEVICE_TPU,
+  TRC_DEVICE_GPU,
+  TRC_DEVICE_CPU,
+  TRC_DEVICE_OTHER,
+} TrcDeviceType;
+
+struct _TrcDevice
+{
+  const TrcHost *host;
+  const char *name;
+  TrcDeviceType type;
+  gint64 ordinal; /* the n of /device:GPU:n */
+  guint64 key;    /* orders devices of one type and host; file order decides ties */
+  guint32 number;
+  guint64 n_events;
+  TRC_VEC (TrcKind) kinds;
+  TRC_VEC (TrcTrack *) tracks;
+  TrcArgs args;
+  guint64 keys; /* a bit for each TrcKey that may occur on its events */
+  const TrcDecoder *decoder;
+  gpointer tables; /* the decoder's */
+};
+
+typedef struct
+{
+  const char *name;
+  const char *message;
+  guint64 count;
+} TrcDiagnostic;
+
+#define TRC_ACTIVITY_BINS 2048
+
+struct _TrcStore
+{
+  const char *format;
+  TrcStacks *stacks;
+  TrcStrings *strings; /* the pool of `stacks` */
+  TrcDebug debug;
+  GPtrArray *hosts;
+  TRC_VEC (TrcDevice *) devices;
+  TRC_VEC (TrcTrack *) tracks; /* of all devices, in id order; not owned */
+  TRC_VEC (TrcDiagnostic) diagnostics;
+  guint64 n_events;
+  gint64 origin_ns;                  /* Unix time; 0 when unknown */
+  gint64 start_ps, end_ps;           /* of all events */
+  gint64 work_start_ps, work_end_ps; /* the part worth showing first */
+  guint64
+      activity[2][TRC_ACTIVITY_BINS]; /* starts per stretch of time, on hosts and on accelerators */
+};
+
+TrcStore *trc_store_new (void);
+TrcStore *trc_store_ref (TrcStore *store);
+void trc_store_unref (TrcStore *store);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcStore, trc_store_unref)
+
+TrcHost *trc_store_add_host (TrcStore *store, const char *file_name, TrcSource *source);
+void trc_store_drop_hosts (TrcStore *store, guint n_kept);
+TrcDevice *
+trc_store_add_device (TrcStore *store, const TrcHost *host, const char *name, GError **error);
+void trc_device_set_name (TrcDevice *device, const char *name);
+TrcTrack *trc_device_add_track (TrcDevice *device, const char *name, gint64 key, GError **error);
+void trc_device_sort_tracks (TrcDevice *device);
+TrcKind trc_kind_make (TrcStrings *strings, guint32 name_id, guint32 display_name_id);
+gboolean trc_device_add_kind (TrcDevice *device, TrcKind kind, GError **error);
+
+/* Notes `count` cases of an oddity; `name` is its stable identifier. */
+void trc_store_warn (TrcStore *store, const char *name, guint64 count, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+gboolean trc_store_finish (TrcStore *store, TrcJob *job, GError **error);
+
+/* Looks through tracks that are in id order; the result has no track when no event has the id. */
+TrcEventRef trc_tracks_find_event (TrcTrack *const *tracks, gsize n_tracks, guint64 id);
+
+static inline TrcEventRef
+trc_store_find_event (const TrcStore *store, guint64 id)
+{
+  return trc_tracks_find_event (store->tracks.data, store->tracks.len, id);
+}
+
+static inline gboolean
+trc_device_is_accelerator (const TrcDevice *device)
+{
+  return device->type == TRC_DEVICE_TPU || device->type == TRC_DEVICE_GPU;
+}
