@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "trc-format.h"
+
+/* Files of a folder that belong together. */
+typedef struct
+{
+  char *name;       /* the path from the searched folder to the run's own */
+  GPtrArray *files; /* GFile */
+  gint64 time_ns;   /* when it was recorded, else when it was last written */
+} TrcRun;
+
+void trc_run_free (TrcRun *run);
+
+/* Searches a folder at any depth and gives its runs (TrcRun), newest first.
+ * Finding none is an error. */
+GPtrArray *trc_discover_runs (GFile *folder, GCancellable *cancellable, GError **error);

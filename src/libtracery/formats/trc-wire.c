@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-wire.h"
+
+#include <glib/gi18n-lib.h>
+
+#define SNIFF_TEXT 256
+
+const guint8 *
+trc_wire_decode_long (const guint8 *pos, const guint8 *end, guint64 *value)
+{
+  *value = 0;
+  for (guint shift = 0; shift < 70 && pos < end; shift += 7)
+    {
+      *value |= (guint64) (*pos & 0x7f) << shift;
+      if (*pos++ < 0x80)
+        return pos;
+    }
+  return NULL;
+}
+
+TrcField
+trc_wire_find (TrcWire wire, guint32 tag)
+{
+  TrcField field = { 0 }, found = { 0 };
+
+  while (trc_wire_next (&wire, &field))
+    if (field.tag == tag)
+      found = field;
+  return found;
+}
+
+gboolean
+trc_wire_collect (TrcWire *wire, const TrcField *field, TrcWireType type, TrcNumbers *numbers)
+{
+  TrcWire packed;
+  guint64 value;
+
+  if (trc_field_type (field) == type)
+    return trc_vec_push (numbers, field->value);
+  if (trc_field_type (field) != TRC_WIRE_BYTES)
+    {
+      wire->failed = TRUE;
+      return TRUE;
+    }
+
+  packed = trc_wire_enter (field);
+  while (type == TRC_WIRE_VARINT ? trc_wire_varint (&packed, &value)
+                                 : trc_wire_fixed (&packed, 8, &value))
+    if (!trc_vec_push (numbers, value))
+      return FALSE;
+  wire->failed |= packed.pos != packed.end;
+  return TRUE;
+}
+
+static gboolean
+stop (TrcFileWire *wire, TrcWalkState state)
+{
+  wire->state = state;
+  wire->pos = wire->end;
+  return FALSE;
+}
+
+gboolean
+trc_file_wire_next (TrcFileWire *wire, TrcField *field, GError **error)
+{
+  gsize size = MIN (TRC_WIRE_MAX_HEADER, wire->end - wire->pos);
+  const guint8 *data;
+  TrcWire header;
+
+  if (wire->pos >= wire->end)
+    return FALSE;
+  wire->field_offset = wire->pos;
+  if ((data = trc_window_get (wire->window, wire->pos, size, error)) == NULL)
+    return stop (wire, TRC_WALK_FAILED);
+
+  header = trc_wire (data, size);
+  if (!trc_wire_header (&header, field))
+    return stop (wire, wire->pos + size == trc_source_get_size (wire->window->source) &&
+                               size < TRC_WIRE_MAX_HEADER / 2
+                           ? TRC_WALK_CUT
+                           : TRC_WALK_BROKEN);
+
+  field->data = NULL;
+  field->offset = wire->pos += (guint64) (header.pos - data);
+  if (trc_field_type (field) != TRC_WIRE_BYTES)
+    return TRUE;
+
+  if (field->value > wire->end - wire->pos)
+    {
+      if (wire->end != trc_source_get_size (wire->window->source))
+        return stop (wire, TRC_WALK_BROKEN);
+      field->value = wire->end - wire->pos;
+      wire->state = TRC_WALK_CUT;
+    }
+  wire->pos += field->value;
+  return TRUE;
+}
+
+gboolean
+trc_file_wire_load (TrcFileWire *wire, TrcField *field, GError **error)
+{
+  field->data = trc_window_get (wire->window, field->offset, field->value, error);
+  return field->data != NULL || stop (wire, TRC_WALK_FAILED);
+}
+
+gboolean
+trc_wire_open_at (TrcWindow *window, guint64 offset, TrcWire *wire, GError **error)
+{
+  guint64 skip = offset - window->offset;
+  TrcField field = { 0 };
+  TrcFileWire file;
+
+  if (G_LIKELY (skip < window->size))
+    {
+      TrcWire buffered = trc_wire (window->data + skip, window->size - skip);
+
+      if (G_LIKELY (trc_wire_next (&buffered, &field) && trc_field_type (&field) == TRC_WIRE_BYTES))
+        {
+          *wire = trc_wire_enter (&field);
+          return TRUE;
+        }
+    }
+
+  file = trc_file_wire (window, offset, trc_source_get_size (window->source) - offset);
+  if (!trc_file_wire_next (&file, &field, error) || trc_field_type (&field) != TRC_WIRE_BYTES)
+    return file.state != TRC_WALK_FAILED &&
+           trc_fail (error, G_IO_ERROR_WRONG_ETAG, _ ("The file has changed since it was opened"));
+  if (!trc_file_wire_load (&file, &field, error))
+    return FALSE;
+
+  *wire = trc_wire_enter (&field);
+  return TRUE;
+}
+
+gboolean
+trc_file_wire_has_shape (TrcFileWire wire, const char *shape)
+{
+  static const char letters[] = "vfb??x??";
+  gsize length = strlen (shape);
+  TrcField field;
+
+  for (guint i = 0; i < TRC_SNIFF_FIELDS && trc_file_wire_next (&wire, &field, NULL); i++)
+    {
+      char wanted = shape[MIN (trc_field_number (&field), length) - 1];
+
+      if (wanted != '*' && wanted != letters[trc_field_type (&field)])
+        return FALSE;
+    }
+  return wire.state == TRC_WALK_WHOLE || wire.state == TRC_WALK_CUT;
+}
+
+gboolean
+trc_file_wire_find (TrcFileWire wire, guint32 tag, TrcField *field)
+{
+  for (guint i = 0; i < TRC_SNIFF_FIELDS && trc_file_wire_next (&wire, field, NULL); i++)
+    if (field->tag == tag)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+trc_file_wire_is_text (const TrcFileWire *wire, const TrcField *field)
+{
+  gsize size = MIN (field->value, SNIFF_TEXT);
+  const guint8 *text = trc_window_get (wire->window, field->offset, size, NULL);
+
+  for (gsize i = 0; text != NULL && i < size; i++)
+    if (text[i] < ' ' && (i == 0 || !g_ascii_isspace (text[i])))
+      return FALSE;
+  return text != NULL;
+}

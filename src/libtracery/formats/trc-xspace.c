@@ -1,0 +1,408 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Imports XSpace and bare XPlane messages: recognition, the file's notes, and
+ * each plane's tables. The lines, nearly all of the bytes, are read afterwards. */
+
+#include "trc-xspace-private.h"
+
+#define PLANE_SHAPE "vbbbbb*"
+
+typedef struct
+{
+  TrcImport *import;
+  TrcHost *host;
+  TrcWindow window;
+  TRC_VEC (TrcPlane) planes;
+  gsize n_lines;
+  guint64 n_damaged, first_damaged;
+} Importer;
+
+static void
+importer_clear (Importer *self)
+{
+  TRC_VEC_FOREACH (plane, &self->planes)
+    {
+      trc_index_clear (&plane->event_ids);
+      trc_vec_clear (&plane->is_async);
+      trc_vec_clear (&plane->lines);
+    }
+  trc_vec_clear (&self->planes);
+  trc_window_clear (&self->window);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Importer, importer_clear)
+
+static gboolean
+skip_damaged (Importer *self, guint64 offset)
+{
+  self->first_damaged = self->n_damaged++ == 0 ? offset : self->first_damaged;
+  return TRUE;
+}
+
+static gboolean
+read_string (Importer *self, TrcFileWire *wire, TrcField *field, guint32 *id, GError **error)
+{
+  if (field->value <= TRC_MAX_STRING && !trc_file_wire_load (wire, field, error))
+    return FALSE;
+  *id = trc_strings_add (self->import->store->strings, field->data, field->value);
+  return trc_strings_check (self->import->store->strings, error);
+}
+
+typedef struct
+{
+  guint64 key;
+  guint32 name_id, display_name_id;
+  guint64 stats_offset; /* of the value, if that has stats */
+  gboolean whole;
+} Entry;
+
+/* Reads an entry of either table. Its stats can be whole programs, and stay in the file. */
+static gboolean
+read_entry (Importer *self, TrcFileWire wire, Entry *entry, GError **error)
+{
+  TrcField field, inner;
+
+  while (trc_file_wire_next (&wire, &field, error))
+    if (field.tag == TRC_VARINT (1))
+      entry->key = field.value;
+    else if (field.tag == TRC_BYTES (2))
+      {
+        TrcFileWire value = trc_file_wire_enter (&wire, &field);
+
+        while (trc_file_wire_next (&value, &inner, error))
+          if (inner.tag == TRC_BYTES (5))
+            entry->stats_offset = wire.field_offset;
+          else if ((inner.tag == TRC_BYTES (2) || inner.tag == TRC_BYTES (4)) &&
+                   !read_string (self, &value, &inner,
+                                 inner.tag == TRC_BYTES (2) ? &entry->name_id
+                                                            : &entry->display_name_id,
+                                 error))
+            return FALSE;
+        if (value.state != TRC_WALK_WHOLE)
+          return value.state != TRC_WALK_FAILED;
+      }
+  entry->whole = wire.state == TRC_WALK_WHOLE;
+  return wire.state != TRC_WALK_FAILED;
+}
+
+static gboolean
+add_event_name (Importer *self, TrcPlane *plane, const Entry *entry, GError **error)
+{
+  TrcKind kind =
+      trc_kind_make (self->import->store->strings, entry->name_id, entry->display_name_id);
+  guint32 number = trc_index_add (&plane->event_ids, entry->key);
+
+  kind.args_offset = entry->stats_offset;
+  if (number == TRC_NONE)
+    return trc_fail_memory (error);
+  if (number == plane->device->kinds.len)
+    return trc_device_add_kind (plane->device, kind, error);
+  plane->device->kinds.data[number] = kind;
+  return TRUE;
+}
+
+static gboolean
+add_stat_name (Importer *self, TrcDevice *device, const Entry *entry, GError **error)
+{
+  TrcStatTable *table = device->tables;
+  const char *name = trc_strings_get (self->import->store->strings, entry->name_id);
+  guint32 number = trc_index_add (&table->ids, entry->key);
+  gsize size = strlen (name);
+
+  if (number == TRC_NONE || !trc_vec_extend (&table->names, number + 1))
+    return trc_fail_memory (error);
+  table->names.data[number] = (TrcStatName){ name, (guint32) size, trc_key_from_name (name, size) };
+  device->keys |= TRC_KEY_BIT (table->names.data[number].key);
+  return TRUE;
+}
+
+static gboolean
+read_tables (Importer *self, TrcPlane *plane, TrcFileWire wire, GError **error)
+{
+  TrcField field;
+
+  for (gsize i = 1; trc_file_wire_next (&wire, &field, error); i++)
+    {
+      Entry entry = { 0 };
+
+      if (!trc_keep_going (self->import->job->cancellable, i, error))
+        return FALSE;
+      if (field.tag == TRC_BYTES (3))
+        {
+          if (!trc_import_check_counts (self->planes.len, ++self->n_lines, error))
+            return FALSE;
+          if (!trc_vec_push (&plane->lines, (TrcExtent){ field.offset, field.value }))
+            return trc_fail_memory (error);
+        }
+      else if ((field.tag == TRC_BYTES (4) || field.tag == TRC_BYTES (5)) &&
+               wire.state == TRC_WALK_WHOLE)
+        {
+          if (!read_entry (self, trc_file_wire_enter (&wire, &field), &entry, error))
+            return FALSE;
+          if (!entry.whole)
+            skip_damaged (self, wire.field_offset);
+          else if (!(field.tag == TRC_BYTES (4)
+                         ? add_event_name (self, plane, &entry, error)
+                         : add_stat_name (self, plane->device, &entry, error)))
+            return FALSE;
+        }
+      else if (trc_field_number (&field) >= 2 && trc_field_number (&field) <= 6 &&
+               trc_field_type (&field) != TRC_WIRE_BYTES)
+        skip_damaged (self, wire.field_offset);
+    }
+  return trc_import_check_walk (self->import, &wire);
+}
+
+static gboolean
+read_plane_stats (Importer *self, TrcDevice *device, TrcFileWire wire, GError **error)
+{
+  TrcStrings *strings = self->import->store->strings;
+  TrcField field;
+  TrcArg arg;
+
+  while (trc_file_wire_next (&wire, &field, error))
+    {
+      if (field.tag != TRC_BYTES (6) || wire.state != TRC_WALK_WHOLE ||
+          !trc_file_wire_load (&wire, &field, error))
+        continue;
+      if (!trc_xstat_decode (device->tables, &field, &arg))
+        {
+          skip_damaged (self, wire.field_offset);
+          continue;
+        }
+      arg.text = arg.type == TRC_ARG_TEXT
+                     ? trc_strings_get (strings, trc_strings_add (strings, arg.text, arg.size))
+                     : NULL;
+      if (arg.text != NULL)
+        arg.size = strlen (arg.text);
+      if (!trc_args_add (&device->args, &arg))
+        return trc_fail_memory (error);
+    }
+  return wire.state != TRC_WALK_FAILED;
+}
+
+static gboolean
+find_async_kinds (Importer *self, TrcPlane *plane, GError **error)
+{
+  const TrcDevice *device = plane->device;
+  g_auto (TrcArgs) args = { 0 };
+
+  if (!trc_vec_extend (&plane->is_async, device->kinds.len))
+    return trc_fail_memory (error);
+  for (gsize i = 0; i < device->kinds.len; i++)
+    {
+      guint64 offset = device->kinds.data[i].args_offset;
+
+      trc_args_reset (&args);
+      if (offset != 0 && !device->decoder->read_kind (device, &self->window, offset, &args, error))
+        return FALSE;
+      plane->is_async.data[i] = trc_args_integer_or (&args, TRC_KEY_ASYNC, 0) != 0;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_plane (Importer *self, TrcFileWire wire, GError **error)
+{
+  TrcStore *store = self->import->store;
+  TrcFileWire search = wire;
+  TrcDevice *device;
+  TrcPlane *plane;
+  guint32 name_id = 0;
+  TrcField field;
+
+  while (name_id == 0 && trc_file_wire_next (&search, &field, NULL))
+    if (field.tag == TRC_BYTES (2) && !read_string (self, &search, &field, &name_id, error))
+      return FALSE;
+
+  if (!trc_import_check_counts (self->planes.len + 1, self->n_lines, error) ||
+      (device = trc_store_add_device (store, self->host, trc_strings_get (store->strings, name_id),
+                                      error)) == NULL)
+    return FALSE;
+  device->decoder = &trc_xspace_decoder;
+  device->tables = g_new0 (TrcStatTable, 1);
+  if (!trc_vec_push (&self->planes, (TrcPlane){ device }))
+    return trc_fail_memory (error);
+
+  plane = &trc_vec_last (&self->planes);
+  if (!read_tables (self, plane, wire, error) || !read_plane_stats (self, device, wire, error))
+    return FALSE;
+
+  self->host->start_ns =
+      MAX (0, trc_args_integer_or (&device->args, TRC_KEY_START_TIME, self->host->start_ns));
+  self->host->stop_ns =
+      MAX (0, trc_args_integer_or (&device->args, TRC_KEY_STOP_TIME, self->host->stop_ns));
+  return !(device->keys & TRC_KEY_BIT (TRC_KEY_ASYNC)) || find_async_kinds (self, plane, error);
+}
+
+static gboolean
+read_note (Importer *self, TrcFileWire *wire, TrcField *field, gboolean *named, GError **error)
+{
+  TrcStore *store = self->import->store;
+  guint32 id;
+
+  if (!read_string (self, wire, field, &id, error))
+    return FALSE;
+  if (id == 0)
+    return TRUE;
+
+  if (field->tag != TRC_BYTES (4))
+    trc_store_warn (store, field->tag == TRC_BYTES (2) ? "recorder-error" : "recorder-warning", 1,
+                    "%s", trc_strings_get (store->strings, id));
+  else if (!*named)
+    {
+      self->host->name = trc_strings_get (store->strings, id);
+      *named = TRUE;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_space (Importer *self, TrcFileWire wire, GError **error)
+{
+  gboolean named = FALSE;
+  TrcField field;
+
+  while (trc_file_wire_next (&wire, &field, error))
+    if (!trc_job_advance (self->import->job, 0, error))
+      return FALSE;
+    else if (field.tag == TRC_BYTES (1))
+      {
+        if (!read_plane (self, trc_file_wire_enter (&wire, &field), error))
+          return FALSE;
+      }
+    else if (trc_field_number (&field) <= 4 && wire.state == TRC_WALK_WHOLE)
+      {
+        if (trc_field_type (&field) != TRC_WIRE_BYTES)
+          skip_damaged (self, wire.field_offset);
+        else if (!read_note (self, &wire, &field, &named, error))
+          return FALSE;
+      }
+  return trc_import_check_walk (self->import, &wire);
+}
+
+static gboolean
+import_with (TrcImport *import,
+             gboolean (*read) (Importer *, TrcFileWire, GError **),
+             GError **error)
+{
+  g_auto (Importer) self = { import,
+                             trc_store_add_host (import->store, import->file_name, import->source),
+                             TRC_WINDOW_INIT (import->source) };
+
+  if (!read (&self, trc_file_wire_all (&self.window), error))
+    return FALSE;
+  trc_import_warn_damaged (import, self.n_damaged, self.first_damaged);
+  return trc_xlines_import (import, self.host, self.planes.data, self.planes.len, error);
+}
+
+static gboolean
+import_xspace (TrcImport *import, GError **error)
+{
+  return import_with (import, read_space, error);
+}
+
+static gboolean
+import_xplane (TrcImport *import, GError **error)
+{
+  return import_with (import, read_plane, error);
+}
+
+static gboolean
+field_starts_with (const TrcFileWire *wire, const TrcField *field, const char *text)
+{
+  const guint8 *data = field->value >= strlen (text)
+                           ? trc_window_get (wire->window, field->offset, strlen (text), NULL)
+                           : NULL;
+
+  return data != NULL && memcmp (data, text, strlen (text)) == 0;
+}
+
+static gboolean
+has_shaped (TrcFileWire wire, guint32 tag, const char *shape)
+{
+  TrcField field;
+
+  return trc_file_wire_find (wire, tag, &field) && field.value > 0 &&
+         trc_file_wire_has_shape (trc_file_wire_enter (&wire, &field), shape);
+}
+
+static gboolean
+has_plane_content (TrcFileWire plane)
+{
+  return has_shaped (plane, TRC_BYTES (3), "vbvbvvvvvvb-") ||
+         has_shaped (plane, TRC_BYTES (4), "vb-") || has_shaped (plane, TRC_BYTES (5), "vb-");
+}
+
+/* A usual name is proof enough, however damaged the rest may be. */
+static gboolean
+is_plane (TrcFileWire plane, gboolean name_suffices)
+{
+  TrcField name;
+  gboolean named = trc_file_wire_find (plane, TRC_BYTES (2), &name) && name.value > 0;
+
+  if (named && (field_starts_with (&plane, &name, "/host:") ||
+                field_starts_with (&plane, &name, "/device:")))
+    return TRUE;
+  return trc_file_wire_has_shape (plane, PLANE_SHAPE) &&
+         (has_plane_content (plane) ||
+          (name_suffices && named && trc_file_wire_is_text (&plane, &name)));
+}
+
+static gboolean
+recognise_xspace (TrcWindow *window)
+{
+  TrcFileWire wire = trc_file_wire_all (window);
+  gboolean has_notes = FALSE;
+  TrcField field;
+
+  for (guint i = 0; i < TRC_SNIFF_FIELDS && trc_file_wire_next (&wire, &field, NULL); i++)
+    {
+      TrcFileWire inner = trc_file_wire_enter (&wire, &field);
+
+      if (trc_field_type (&field) != TRC_WIRE_BYTES || trc_field_number (&field) > 4)
+        return FALSE;
+      if (field.tag == TRC_BYTES (1) && is_plane (inner, TRUE))
+        return TRUE;
+      if (field.tag == TRC_BYTES (1) ? !trc_file_wire_has_shape (inner, "v-")
+                                     : !trc_file_wire_is_text (&wire, &field))
+        return FALSE;
+      has_notes |= field.tag != TRC_BYTES (1) && !field_starts_with (&wire, &field, "/host:") &&
+                   !field_starts_with (&wire, &field, "/device:");
+    }
+  return has_notes && wire.state == TRC_WALK_WHOLE;
+}
+
+static gboolean
+recognise_xplane (TrcWindow *window)
+{
+  return is_plane (trc_file_wire_all (window), FALSE);
+}
+
+static void
+peek_times (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns)
+{
+  g_autoptr (TrcStore) store = trc_store_new ();
+  TrcJob job = TRC_JOB_INIT (NULL);
+  TrcImport import = { store, &job, window->source, NULL, "" };
+  g_auto (Importer) self = { &import, trc_store_add_host (store, "", window->source),
+                             TRC_WINDOW_INIT (window->source) };
+  TrcFileWire wire = trc_file_wire_all (&self.window);
+  TrcField field, name;
+
+  while (trc_file_wire_next (&wire, &field, NULL))
+    {
+      TrcFileWire plane = trc_file_wire_enter (&wire, &field);
+
+      if (field.tag == TRC_BYTES (1) && trc_file_wire_find (plane, TRC_BYTES (2), &name) &&
+          field_starts_with (&plane, &name, "Task Environment"))
+        read_plane (&self, plane, NULL);
+    }
+  *start_ns = self.host->start_ns;
+  *stop_ns = self.host->stop_ns;
+}
+
+const TrcFormat trc_format_xspace = { "xspace", TRC_CONTENT_EVENTS, recognise_xspace, import_xspace,
+                                      peek_times };
+const TrcFormat trc_format_xplane = { "xspace", TRC_CONTENT_EVENTS, recognise_xplane, import_xplane,
+                                      NULL };
