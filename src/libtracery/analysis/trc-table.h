@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "store/trc-strings.h"
+
+/* The shape of every answer that is a table. Build it cell by cell, row after
+ * row; after trc_table_finish() it never changes. */
+
+/* Units with a meaning of their own. Any other is as for trc_format_quantity(). */
+#define TRC_UNIT_TEXT NULL
+#define TRC_UNIT_DURATION "picoseconds"
+#define TRC_UNIT_TIME "time"   /* picoseconds from the origin */
+#define TRC_UNIT_SHARE "share" /* a real, where 1 is the whole */
+#define TRC_UNIT_COUNT "count"
+#define TRC_UNIT_PLAIN "plain" /* an id or ordinal, shown as it is */
+
+typedef struct
+{
+  const char *key;
+  const char *title; /* NULL for a column that only programs need */
+  const char *unit;
+} TrcColumn;
+
+typedef enum
+{
+  TRC_CELL_NULL,
+  TRC_CELL_INTEGER,
+  TRC_CELL_REAL,
+  TRC_CELL_TEXT
+} TrcCellType;
+
+typedef struct
+{
+  TrcCellType type;
+  union
+  {
+    gint64 integer;
+    double real;
+    const char *text;
+  };
+} TrcCell;
+
+typedef struct
+{
+  TrcStrings *strings;
+  TRC_VEC (TrcColumn) columns;
+  TRC_VEC (TrcCell) cells;
+  gboolean out_of_memory;
+} TrcTable;
+
+TrcTable *trc_table_new (void);
+TrcTable *trc_table_ref (TrcTable *table);
+void trc_table_unref (TrcTable *table);
+
+void trc_table_add_column (TrcTable *table, const char *key, const char *title, const char *unit);
+void trc_table_add_null (TrcTable *table);
+void trc_table_add_integer (TrcTable *table, gint64 value);
+void trc_table_add_real (TrcTable *table, double value);     /* null unless finite */
+void trc_table_add_text (TrcTable *table, const char *text); /* null for NULL */
+void trc_table_add_cell (TrcTable *table, const TrcCell *cell);
+
+/* Takes over the reference, and gives it back unless something did not fit. With
+ * a `sort_key`, orders the rows by that column, largest first, and ties by the first column. */
+TrcTable *trc_table_finish (TrcTable *table, const char *sort_key, GError **error);
+
+/* TRC_NONE if there is no such column. */
+guint32 trc_table_find_column (const TrcTable *table, const char *key);
+
+/* Orders row numbers by a column. Nulls come last either way. */
+void trc_table_sort_rows (const TrcTable *table, TrcIds *rows, guint32 column, gboolean descending);
+
+/* A cell as people read it. */
+char *trc_cell_format (const TrcCell *cell, const char *unit);
+
+static inline gsize
+trc_table_count_rows (const TrcTable *table)
+{
+  return table->columns.len > 0 ? table->cells.len / table->columns.len : 0;
+}
+
+static inline const TrcCell *
+trc_table_row (const TrcTable *table, gsize row)
+{
+  return table->cells.data + row * table->columns.len;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcTable, trc_table_unref)

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <cairo.h>
+#include <gio/gio.h>
+
+#define TRC_MAX_PICTURE_SIZE 32000
+
+typedef void (*TrcDrawFunc) (gpointer painter, cairo_t *cr, int width, int height);
+
+/* Draws once and writes the result as "png", "svg" or "pdf". */
+gboolean trc_picture_write (TrcDrawFunc draw,
+                            gpointer painter,
+                            const char *format,
+                            int width,
+                            int height,
+                            GOutputStream *stream,
+                            GCancellable *cancellable,
+                            GError **error);

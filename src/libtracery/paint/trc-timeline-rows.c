@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Which rows the timeline has, and where they are. */
+
+#include "trc-timeline-private.h"
+
+/* A deeper track starts out folded to its first lanes. */
+#define DEEP_LANES 12
+#define DEEP_FOLDED_LANES 6
+/* Keeps the sum of all heights within an int. */
+#define MAX_TOTAL_HEIGHT (1 << 30)
+
+guint32
+trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track)
+{
+  return self->show_bookkeeping ? track->n_lanes : track->n_work_lanes;
+}
+
+static gboolean
+is_folded (const TrcTimeline *self, const TrcTrack *track)
+{
+  return (trc_timeline_count_lanes (self, track) > DEEP_LANES) !=
+         ((self->track_flags[track->number] & TRC_TRACK_TOGGLED) != 0);
+}
+
+gboolean
+trc_timeline_row_is_folded (const TrcTimeline *self, const TrcRow *row)
+{
+  return row->track != NULL ? is_folded (self, row->track)
+                            : self->device_folded[row->device->number];
+}
+
+static void
+add_row (TrcTimeline *self, TrcRow row, int *total_height)
+{
+  row.y = *total_height;
+  if (row.height < MAX_TOTAL_HEIGHT - *total_height && trc_vec_push (&self->rows, row))
+    *total_height += row.height;
+}
+
+static void
+add_track (TrcTimeline *self, const TrcTrack *track, int *total_height)
+{
+  guint32 n_lanes = trc_timeline_count_lanes (self, track);
+
+  if (is_folded (self, track))
+    n_lanes = MIN (n_lanes, n_lanes > DEEP_LANES ? DEEP_FOLDED_LANES : 1);
+  add_row (self,
+           (TrcRow){ track->device, track, n_lanes,
+                     .height = (int) MAX (n_lanes, 1) * self->lane_height + 2 * TRC_ROW_PADDING },
+           total_height);
+}
+
+static gboolean
+passes_search (const TrcTimeline *self, const TrcDevice *device, const char *name)
+{
+  return self->row_search == NULL || trc_text_contains (name, self->row_search) ||
+         trc_text_contains (device->name, self->row_search) ||
+         (self->model->store->hosts->len > 1 &&
+          trc_text_contains (device->host->name, self->row_search));
+}
+
+static void
+add_device (TrcTimeline *self, const TrcDevice *device, const guint8 *wanted)
+{
+  gboolean is_filtered = self->row_search != NULL || self->filter.device != NULL ||
+                         self->filter.track != NULL || self->filter.tracks != NULL;
+  gsize heading = self->rows.len;
+  guint32 n_listed = 0, n_empty = 0;
+
+  add_row (self, (TrcRow){ device, .height = self->lane_height + 3 * TRC_ROW_PADDING },
+           &self->scrolled_height);
+  if (self->rows.len == heading)
+    return;
+
+  TRC_VEC_FOREACH (item, &device->tracks)
+    {
+      const TrcTrack *track = *item;
+
+      if (!wanted[track->number] || !passes_search (self, device, track->name))
+        continue;
+      n_listed++;
+      if (trc_timeline_count_lanes (self, track) == 0 && !is_filtered)
+        n_empty++;
+      else if (!self->device_folded[device->number] &&
+               !(self->track_flags[track->number] & (TRC_TRACK_HIDDEN | TRC_TRACK_PINNED)))
+        add_track (self, track, &self->scrolled_height);
+    }
+  self->rows.data[heading].n_empty = n_empty;
+
+  /* An idle accelerator is news; a plane that only holds notes is not. */
+  if (is_filtered ? n_listed == 0 : device->n_events == 0 && !trc_device_is_accelerator (device))
+    {
+      self->scrolled_height = self->rows.data[heading].y;
+      self->rows.len = heading;
+    }
+}
+
+void
+trc_timeline_ensure_rows (TrcTimeline *self)
+{
+  g_auto (TrcSelection) selection = { 0 };
+  g_autofree guint8 *wanted = NULL;
+
+  if (self->rows_valid)
+    return;
+
+  self->rows_valid = TRUE;
+  self->rows.len = 0;
+  self->pinned_height = self->scrolled_height = 0;
+  wanted = g_new0 (guint8, trc_model_count_tracks (self->model) + 1);
+  trc_selection_init (&selection, self->model, &self->filter, NULL, NULL);
+
+  TRC_VEC_FOREACH (selected, &selection.tracks)
+    {
+      wanted[selected->track->number] = TRUE;
+      if ((self->track_flags[selected->track->number] & (TRC_TRACK_HIDDEN | TRC_TRACK_PINNED)) ==
+          TRC_TRACK_PINNED)
+        add_track (self, selected->track, &self->pinned_height);
+    }
+  self->n_pinned = (guint) self->rows.len;
+  TRC_VEC_FOREACH (device, &self->model->store->devices)
+    add_device (self, *device, wanted);
+}
+
+/* Pinned rows get at most two thirds of the room, so that the rest can still be reached. */
+int
+trc_timeline_get_scrolled_top (const TrcTimeline *self)
+{
+  return self->rows_top + MIN (self->pinned_height, MAX (self->height - self->rows_top, 0) * 2 / 3);
+}
+
+int
+trc_timeline_row_top (const TrcTimeline *self, guint row)
+{
+  return self->rows.data[row].y + (row < self->n_pinned
+                                       ? self->rows_top
+                                       : trc_timeline_get_scrolled_top (self) - self->scroll);
+}
+
+guint
+trc_timeline_row_at (const TrcTimeline *self, double y)
+{
+  gboolean pinned = y < trc_timeline_get_scrolled_top (self);
+  guint low = pinned ? 0 : self->n_pinned;
+  guint end = pinned ? self->n_pinned : (guint) self->rows.len, high = end;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (trc_timeline_row_top (self, middle) + self->rows.data[middle].height <= y)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low < end && y >= self->rows_top ? low : TRC_NO_ROW;
+}
+
+guint
+trc_timeline_find_row (const TrcTimeline *self, const TrcTrack *track)
+{
+  for (guint i = 0; i < self->rows.len; i++)
+    if (self->rows.data[i].track == track)
+      return i;
+  return TRC_NO_ROW;
+}
+
+void
+trc_timeline_get_scroll (TrcTimeline *self, int *position, int *page, int *total)
+{
+  trc_timeline_set_scroll (self, self->scroll);
+  *position = self->scroll;
+  *page = MAX (self->height - trc_timeline_get_scrolled_top (self), 0);
+  *total = MAX (self->scrolled_height, *page);
+}
+
+void
+trc_timeline_set_scroll (TrcTimeline *self, int position)
+{
+  trc_timeline_ensure_rows (self);
+  self->scroll = MAX (0, MIN (position, self->scrolled_height -
+                                            (self->height - trc_timeline_get_scrolled_top (self))));
+}
+
+void
+trc_timeline_scroll_to (TrcTimeline *self, guint row, int offset, int height)
+{
+  int page = self->height - trc_timeline_get_scrolled_top (self);
+  int top = self->rows.data[row].y + offset;
+
+  if (row >= self->n_pinned)
+    trc_timeline_set_scroll (self, MIN (MAX (self->scroll, top + height - page), top));
+}
+
+void
+trc_timeline_reveal_row (TrcTimeline *self, guint row)
+{
+  trc_timeline_ensure_rows (self);
+  if (row < self->rows.len)
+    trc_timeline_scroll_to (self, row, 0, self->rows.data[row].height);
+}
+
+gboolean
+trc_timeline_get_row (TrcTimeline *self, guint number, TrcRowInfo *info)
+{
+  const TrcRow *row;
+
+  trc_timeline_ensure_rows (self);
+  if (number >= self->rows.len)
+    return FALSE;
+
+  row = &self->rows.data[number];
+  *info = (TrcRowInfo){
+    .name = row->track != NULL ? row->track->name : row->device->name,
+    .track = row->track != NULL ? row->track->number : G_MAXUINT,
+    .is_device = row->track == NULL,
+    .can_fold = row->track != NULL ? trc_timeline_count_lanes (self, row->track) > 1
+                                   : row->device->n_events > 0,
+    .is_folded = trc_timeline_row_is_folded (self, row),
+    .is_pinned = number < self->n_pinned,
+    .y = trc_timeline_row_top (self, number),
+    .height = row->height,
+  };
+  return TRUE;
+}
+
+void
+trc_timeline_toggle_row (TrcTimeline *self, guint row)
+{
+  TrcRowInfo info;
+
+  if (!trc_timeline_get_row (self, row, &info) || !info.can_fold)
+    return;
+  if (info.is_device)
+    self->device_folded[self->rows.data[row].device->number] ^= 1;
+  else
+    self->track_flags[info.track] ^= TRC_TRACK_TOGGLED;
+  self->rows_valid = FALSE;
+}
+
+void
+trc_timeline_clear_flag (TrcTimeline *self, TrcTrackFlag flag)
+{
+  for (gsize i = 0; i < trc_model_count_tracks (self->model); i++)
+    self->track_flags[i] &= (guint8) ~flag;
+  self->rows_valid &= flag == TRC_TRACK_IN_RANGE;
+}
+
+void
+trc_timeline_set_flag (TrcTimeline *self, guint track, TrcTrackFlag flag)
+{
+  if (track < trc_model_count_tracks (self->model))
+    self->track_flags[track] |= flag;
+  self->rows_valid &= flag == TRC_TRACK_IN_RANGE;
+}
+
+void
+trc_timeline_set_row_search (TrcTimeline *self, const char *text)
+{
+  g_free (self->row_search);
+  self->row_search = text != NULL && *text != '\0' ? g_strdup (text) : NULL;
+  self->rows_valid = FALSE;
+}
