@@ -1,0 +1,60 @@
+project(
+  'tracery',
+  'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+gnome = import('gnome')
+i18n = import('i18n')
+pkgconfig = import('pkgconfig')
+cc = meson.get_compiler('c')
+
+app_id = 'io.github.tracery.Tracery'
+api_version = '1'
+prefix = get_option('prefix')
+datadir = get_option('datadir')
+
+gio_dep = dependency('gio-2.0', version: '>= 2.74')
+gio_unix_dep = dependency('gio-unix-2.0')
+cairo_dep = dependency('cairo-gobject')
+pango_dep = dependency('pangocairo')
+protobuf_c_dep = dependency('libprotobuf-c')
+json_dep = dependency('json-glib-1.0')
+zstd_dep = dependency('libzstd')
+sqlite_dep = dependency('sqlite3', version: '>= 3.38')
+math_dep = cc.find_library('m')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGETTEXT_PACKAGE="tracery"',
+  '-DPACKAGE_VERSION="@0@"'.format(meson.project_version()),
+  '-DAPP_ID="@0@"'.format(app_id),
+  '-DLOCALEDIR="@0@"'.format(prefix / get_option('localedir')),
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wno-format-nonliteral',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+
+# Lets the programs find the library under any prefix.
+install_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
+
+subdir('proto')
+subdir('data')
+subdir('src')
+subdir('po')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli-rows.h"
+
+static GVariant *
+to_variant (const GValue *value)
+{
+  if (G_VALUE_HOLDS_STRING (value))
+    return g_variant_new_string (g_value_get_string (value));
+  if (G_VALUE_HOLDS_INT64 (value))
+    return g_variant_new_int64 (g_value_get_int64 (value));
+  return g_variant_new_uint64 (g_value_get_uint64 (value));
+}
+
+/* Each key is also the name of a property of the items. */
+static GVariant *
+describe_items (GListModel *items, const char *const *keys)
+{
+  GVariantBuilder list;
+
+  g_variant_builder_init (&list, G_VARIANT_TYPE ("aa{sv}"));
+  for (guint i = 0; i < g_list_model_get_n_items (items); i++)
+    {
+      g_autoptr (GObject) item = g_list_model_get_item (items, i);
+
+      g_variant_builder_open (&list, G_VARIANT_TYPE_VARDICT);
+      for (const char *const *key = keys; *key != NULL; key++)
+        {
+          g_auto (GValue) value = G_VALUE_INIT;
+
+          g_object_get_property (item, *key, &value);
+          g_variant_builder_add (&list, "{sv}", *key, to_variant (&value));
+        }
+      g_variant_builder_close (&list);
+    }
+  return g_variant_builder_end (&list);
+}
+
+static GVariant *
+describe (TraceryDocument *document)
+{
+  static const char *const device_keys[] = { "name", "host", "n_events", NULL };
+  static const char *const diagnostic_keys[] = { "name", "count", "message", NULL };
+  GVariantBuilder info;
+
+  g_variant_builder_init (&info, G_VARIANT_TYPE_VARDICT);
+  g_variant_builder_add (&info, "{sv}", "format",
+                         g_variant_new_string (tracery_document_get_format (document)));
+  g_variant_builder_add (&info, "{sv}", "n_events",
+                         g_variant_new_uint64 (tracery_document_get_n_events (document)));
+  g_variant_builder_add (&info, "{sv}", "start_ps",
+                         g_variant_new_int64 (tracery_document_get_start (document)));
+  g_variant_builder_add (&info, "{sv}", "end_ps",
+                         g_variant_new_int64 (tracery_document_get_end (document)));
+  g_variant_builder_add (&info, "{sv}", "origin_ns",
+                         g_variant_new_int64 (tracery_document_get_origin (document)));
+  g_variant_builder_add (&info, "{sv}", "devices",
+                         describe_items (tracery_document_get_devices (document), device_keys));
+  g_variant_builder_add (
+      &info, "{sv}", "diagnostics",
+      describe_items (tracery_document_get_diagnostics (document), diagnostic_keys));
+  return g_variant_ref_sink (g_variant_builder_end (&info));
+}
+
+static gboolean
+write_data (GOutputStream *stream, gpointer data, GError **error)
+{
+  Cli *cli = data;
+  g_autoptr (CliRows) rows = cli_rows_new (cli->format, stream);
+  g_autoptr (GVariant) info = describe (cli->document);
+  GVariantIter iter;
+  const char *key;
+  GVariant *value;
+
+  for (g_variant_iter_init (&iter, info); g_variant_iter_loop (&iter, "{&sv}", &key, &value);)
+    cli_rows_add_column (rows, key, key, CLI_COLUMN_DATA);
+  for (g_variant_iter_init (&iter, info); g_variant_iter_loop (&iter, "{&sv}", &key, &value);)
+    cli_rows_value (rows, value, NULL);
+  return cli_rows_end_row (rows, error) && cli_rows_finish (rows, error);
+}
+
+static gboolean
+write_devices (GOutputStream *stream, GListModel *devices, GError **error)
+{
+  g_autoptr (CliRows) rows = cli_rows_new (CLI_TEXT, stream);
+
+  cli_rows_add_column (rows, "host", _ ("Host"), CLI_COLUMN_TEXT);
+  cli_rows_add_column (rows, "device", _ ("Device"), CLI_COLUMN_TEXT);
+  cli_rows_add_column (rows, "n_tracks", _ ("Tracks"), CLI_COLUMN_NUMBER);
+  cli_rows_add_column (rows, "n_events", _ ("Events"), CLI_COLUMN_NUMBER);
+  for (guint i = 0; i < g_list_model_get_n_items (devices); i++)
+    {
+      g_autoptr (TraceryDevice) device = g_list_model_get_item (devices, i);
+
+      cli_rows_text (rows, tracery_device_get_host (device));
+      cli_rows_text (rows, tracery_device_get_name (device));
+      cli_rows_integer (rows, g_list_model_get_n_items (tracery_device_get_tracks (device)),
+                        "count");
+      cli_rows_integer (rows, (gint64) tracery_device_get_n_events (device), "count");
+      if (!cli_rows_end_row (rows, error))
+        return FALSE;
+    }
+  return cli_rows_finish (rows, error);
+}
+
+static gboolean
+write_text (GOutputStream *stream, gpointer document, GError **error)
+{
+  guint64 n_events = tracery_document_get_n_events (document);
+  g_autofree char *count = tracery_format_value ((gint64) n_events, "count");
+  g_autofree char *length = tracery_format_value (
+      tracery_document_get_end (document) - tracery_document_get_start (document), "picoseconds");
+
+  /* Translators: a file format, a number and a length of time */
+  return g_output_stream_printf (
+             stream, NULL, NULL, error,
+             ngettext ("%s: %s event in %s\n\n", "%s: %s events in %s\n\n", n_events),
+             tracery_document_get_format (document), count, length) &&
+         write_devices (stream, tracery_document_get_devices (document), error);
+}
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  return cli_open (cli, cli->arguments, error) &&
+         (cli->format == CLI_TEXT ? cli_write (cli, write_text, cli->document, error)
+                                  : cli_write (cli, write_data, cli, error));
+}
+
+const CliCommand cli_info = {
+  .name = "info",
+  .synopsis = N_ ("PATH…"),
+  .summary = N_ ("Say what a capture or profile holds"),
+  .examples = "  tracery-cli info logs/\n"
+              "  tracery-cli info --json host.xplane.pb\n",
+  .flags = CLI_TAKES_FORMAT,
+  .run = run,
+};

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Where a command's input comes from and where its output goes. */
+
+#include "cli.h"
+
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
+#include <stdio.h>
+#include <trc-escape.h>
+#include <unistd.h>
+
+/* Work that ends sooner needs no progress line. */
+#define PROGRESS_DELAY_US 300000
+
+void
+cli_report (const char *prefix, const char *message)
+{
+  g_autofree char *text = trc_dup_printable (message, 2000);
+
+  (void) fprintf (stderr, "tracery-cli: %s%s\n", prefix, text);
+}
+
+void
+cli_show_progress (const char *label, double fraction)
+{
+  static gint64 since_us;
+  static gboolean shown;
+
+  if (label != NULL && since_us == 0)
+    since_us = g_get_monotonic_time ();
+  if (label == NULL)
+    {
+      if (shown)
+        g_printerr ("\r\033[K");
+      shown = FALSE;
+      since_us = 0;
+    }
+  else if (g_get_monotonic_time () - since_us > PROGRESS_DELAY_US && isatty (STDERR_FILENO))
+    {
+      g_printerr ("\r%s %d%%\033[K", label, (int) (100 * fraction));
+      shown = TRUE;
+    }
+}
+
+static void
+on_progress (TraceryLoader *loader, GParamSpec *pspec, gpointer data)
+{
+  cli_show_progress (_ ("Loading…"), tracery_loader_get_progress (loader));
+}
+
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer location)
+{
+  *(GAsyncResult **) location = g_object_ref (result);
+}
+
+static void
+report_diagnostics (TraceryDocument *document)
+{
+  GListModel *diagnostics = tracery_document_get_diagnostics (document);
+
+  for (guint i = 0; i < g_list_model_get_n_items (diagnostics); i++)
+    {
+      g_autoptr (TraceryDiagnostic) diagnostic = g_list_model_get_item (diagnostics, i);
+      guint64 count = tracery_diagnostic_get_count (diagnostic);
+      g_autofree char *counted = g_strdup_printf (
+          "%s (%" G_GUINT64_FORMAT "×)", tracery_diagnostic_get_message (diagnostic), count);
+
+      cli_report (_ ("warning: "),
+                  count > 1 ? counted : tracery_diagnostic_get_message (diagnostic));
+    }
+}
+
+static void
+add_path (TraceryLoader *loader, const char *path)
+{
+  g_autoptr (GInputStream) stream = NULL;
+  g_autoptr (GFile) file = NULL;
+
+  if (g_str_equal (path, "-"))
+    tracery_loader_add_stream (loader, "stdin",
+                               stream = g_unix_input_stream_new (STDIN_FILENO, FALSE));
+  /* A host's file name can have a colon, which must not make it a URI. */
+  else
+    tracery_loader_add_file (loader, file = strstr (path, "://") != NULL
+                                                ? g_file_new_for_commandline_arg (path)
+                                                : g_file_new_for_path (path));
+}
+
+gboolean
+cli_open (Cli *cli, char **paths, GError **error)
+{
+  g_autoptr (TraceryLoader) loader = tracery_loader_new ();
+  g_autoptr (GAsyncResult) result = NULL;
+
+  if (paths == NULL || paths[0] == NULL)
+    return cli_fail_usage (error, _ ("Name a file or folder to open"));
+
+  for (; *paths != NULL; paths++)
+    add_path (loader, *paths);
+  g_signal_connect (loader, "notify::progress", G_CALLBACK (on_progress), NULL);
+  tracery_loader_load_async (loader, NULL, keep_result, &result);
+  while (result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+
+  g_clear_object (&cli->document);
+  cli->document = tracery_loader_load_finish (loader, result, error);
+  cli_show_progress (NULL, 0);
+  if (cli->document != NULL)
+    report_diagnostics (cli->document);
+  return cli->document != NULL;
+}
+
+gboolean
+cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error)
+{
+  g_autoptr (GOutputStream) stream = NULL;
+  g_autoptr (GFile) file = NULL;
+  gboolean done;
+
+  if (cli->output_path == NULL || g_str_equal (cli->output_path, "-"))
+    done = func (stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE), data, error);
+  else
+    done = tracery_document_save (cli->document, file = g_file_new_for_path (cli->output_path),
+                                  func, data, NULL, error);
+  cli_show_progress (NULL, 0);
+  return done;
+}

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The options that commands share. */
+
+#include "cli.h"
+
+#include <locale.h>
+
+static gboolean
+set_format (const char *option, const char *value, gpointer data, GError **error)
+{
+  CliFormat format = g_str_equal (option, "--json") ? CLI_JSON : CLI_CSV;
+  Cli *cli = data;
+
+  if (cli->format != CLI_TEXT && cli->format != format)
+    return cli_fail_usage (error, _ ("Choose one of --json and --csv"));
+  cli->format = format;
+  return TRUE;
+}
+
+/* The option is named after the filter's property. Names in files are UTF-8, whatever the locale.
+ */
+static gboolean
+set_text (const char *option, const char *value, gpointer data, GError **error)
+{
+  g_autofree char *text = g_utf8_make_valid (value, -1);
+
+  g_object_set (((Cli *) data)->filter, option + strlen ("--"), text, NULL);
+  return TRUE;
+}
+
+static gboolean
+set_time (const char *option, const char *value, gpointer data, GError **error)
+{
+  g_autofree char *text = g_utf8_make_valid (value, -1);
+  g_autoptr (GError) local_error = NULL;
+  gint64 time_ps;
+
+  if (!tracery_parse_time (text, &time_ps, &local_error))
+    return cli_fail_usage (error, "%s: %s", option, local_error->message);
+  g_object_set (((Cli *) data)->filter, option + strlen ("--"), time_ps, NULL);
+  return TRUE;
+}
+
+static const GOptionEntry format_options[] = {
+  { "json", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_format,
+    N_ ("Write a JSON object on each line"), NULL },
+  { "csv", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_format,
+    N_ ("Write a table for spreadsheets"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
+#define FILTER_OPTION(name, func, description, value)                                              \
+  {                                                                                                \
+    name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, func, description, value               \
+  }
+
+static const GOptionEntry filter_options[] = {
+  FILTER_OPTION ("device",
+                 set_text,
+                 N_ ("Only this device, or those whose names contain this"),
+                 N_ ("NAME")),
+  FILTER_OPTION ("track",
+                 set_text,
+                 N_ ("Only this track, or those whose names contain this"),
+                 N_ ("NAME")),
+  FILTER_OPTION ("name",
+                 set_text,
+                 N_ ("Only this name, or the names that contain this"),
+                 N_ ("NAME")),
+  FILTER_OPTION ("start", set_time, N_ ("Only from this time on, such as 1.5ms"), N_ ("TIME")),
+  FILTER_OPTION ("end", set_time, N_ ("Only before this time, such as 20us"), N_ ("TIME")),
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+check_range (Cli *cli, GError **error)
+{
+  gint64 start_ps, end_ps;
+
+  g_object_get (cli->filter, "start", &start_ps, "end", &end_ps, NULL);
+  return start_ps <= end_ps || cli_fail_usage (error, _ ("--end lies before --start"));
+}
+
+gboolean
+cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
+{
+  const GOptionEntry common_options[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &cli->output_path,
+      N_ ("Write to a file; - is standard output"), N_ ("FILE") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (_ (command->synopsis));
+  g_autofree char *examples = g_strconcat (_ ("Examples:"), "\n", command->examples, NULL);
+  GOptionGroup *group = g_option_group_new ("", "", "", cli, NULL);
+
+  cli->filter = tracery_filter_new ();
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  if (command->options != NULL)
+    g_option_group_add_entries (group, command->options);
+  if (command->flags & CLI_TAKES_FORMAT)
+    g_option_group_add_entries (group, format_options);
+  if (command->flags & CLI_TAKES_FILTER)
+    g_option_group_add_entries (group, filter_options);
+  g_option_group_add_entries (group, common_options);
+  g_option_context_set_main_group (context, group);
+  g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_description (context, examples);
+
+  if (!g_option_context_parse_strv (context, args, error) || !check_range (cli, error))
+    return FALSE;
+
+  /* What programs read is the same in every locale. */
+  if (cli->format != CLI_TEXT)
+    {
+      (void) setlocale (LC_MESSAGES, "C");
+      (void) setlocale (LC_NUMERIC, "C");
+    }
+  return TRUE;
+}
+
+void
+cli_clear (Cli *cli)
+{
+  g_strfreev (cli->arguments);
+  g_free (cli->output_path);
+  g_clear_object (&cli->filter);
+  g_clear_object (&cli->document);
+}

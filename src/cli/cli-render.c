@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli.h"
+
+#define MAX_SIZE 32000
+#define MAX_DEFAULT_HEIGHT 4000
+#define FITTED G_MININT
+
+static char *view;
+static char *format;
+static int width = 1600;
+static int height = FITTED;
+static gboolean dark;
+static gboolean bookkeeping;
+
+static const GOptionEntry options[] = {
+  { "view", 0, 0, G_OPTION_ARG_STRING, &view, N_ ("What to draw"), "timeline|flame" },
+  { "format", 0, 0, G_OPTION_ARG_STRING, &format,
+    N_ ("The kind of picture, if the file’s name does not say"), "png|svg|pdf" },
+  { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("The width in pixels (1600)"), "N" },
+  { "height", 0, 0, G_OPTION_ARG_INT, &height,
+    N_ ("The height in pixels (what it takes, up to 4000)"), "N" },
+  { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw light on dark"), NULL },
+  { "bookkeeping", 0, 0, G_OPTION_ARG_NONE, &bookkeeping, N_ ("Draw the recorder’s own events too"),
+    NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
+static int
+choose_height (int natural)
+{
+  return height != FITTED ? height : CLAMP (natural, 1, MAX_DEFAULT_HEIGHT);
+}
+
+static gboolean
+write_timeline (GOutputStream *stream, gpointer data, GError **error)
+{
+  Cli *cli = data;
+  g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (cli->document);
+  g_autoptr (TraceryEventSet) named = NULL;
+  g_autofree char *name = NULL;
+  gint64 start_ps, end_ps;
+
+  g_object_get (cli->filter, "start", &start_ps, "end", &end_ps, "name", &name, NULL);
+  if (name != NULL &&
+      (named = tracery_document_find_events (cli->document, cli->filter, NULL, error)) == NULL)
+    return FALSE;
+
+  if (start_ps != G_MININT64 || end_ps != G_MAXINT64)
+    tracery_timeline_set_range (
+        timeline, start_ps != G_MININT64 ? start_ps : tracery_document_get_start (cli->document),
+        end_ps != G_MAXINT64 ? end_ps : tracery_document_get_end (cli->document));
+  tracery_timeline_set_tracks (timeline, cli->filter);
+  tracery_timeline_set_highlight (timeline, named);
+  tracery_timeline_set_dark (timeline, dark);
+  tracery_timeline_set_show_bookkeeping (timeline, bookkeeping);
+  return tracery_timeline_write (timeline, format, width,
+                                 choose_height (tracery_timeline_measure_height (timeline)), stream,
+                                 NULL, error);
+}
+
+static gboolean
+check_options (const Cli *cli, GError **error)
+{
+  static const char *const formats[] = { "png", "svg", "pdf", NULL };
+  static const char *const views[] = { "timeline", "flame", NULL };
+  const char *suffix;
+
+  if (cli->output_path == NULL)
+    return cli_fail_usage (error, _ ("Name the picture with --output"));
+
+  suffix = g_str_equal (cli->output_path, "-") ? ".png" : strrchr (cli->output_path, '.');
+  if (format == NULL && suffix != NULL)
+    format = g_ascii_strdown (suffix + 1, -1);
+  if (format == NULL || !g_strv_contains (formats, format))
+    return cli_fail_usage (error, _ ("The picture’s name must end in .png, .svg or .pdf"));
+  if (view != NULL && !g_strv_contains (views, view))
+    return cli_fail_usage (error, _ ("--view must be timeline or flame"));
+  if (width < 1 || width > MAX_SIZE || (height != FITTED && (height < 1 || height > MAX_SIZE)))
+    return cli_fail_usage (error, _ ("A picture’s width and height must be from 1 to %d"),
+                           MAX_SIZE);
+  return TRUE;
+}
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  return check_options (cli, error) && cli_open (cli, cli->arguments, error) &&
+         cli_write (cli, write_timeline, cli, error);
+}
+
+const CliCommand cli_render = {
+  .name = "render",
+  .synopsis = N_ ("--output FILE PATH…"),
+  .summary = N_ ("Draw the timeline or a flame graph as PNG, SVG or PDF"),
+  .examples = "  tracery-cli render --output step.png --start 270ms --end 570ms logs/\n"
+              "  tracery-cli render --view flame --output cpu.svg cpu.pprof\n",
+  .flags = CLI_TAKES_FILTER,
+  .options = options,
+  .run = run,
+};

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli-rows.h"
+
+#include <trc-escape.h>
+
+#define BUFFER_SIZE ((gsize) 64 << 10)
+/* A table's widths come from its first rows, so that it can be streamed. */
+#define MEASURED_ROWS 2000
+#define MAX_PADDED_WIDTH 60
+
+typedef struct
+{
+  char *key;
+  char *json_key;
+  char *title;
+  CliColumnKind kind;
+  gsize width;
+} Column;
+
+struct _CliRows
+{
+  CliFormat format;
+  GOutputStream *stream;
+  GString *buffer;
+  GArray *columns;
+  guint next_column;
+  gboolean has_header;
+  GPtrArray *cells; /* of the table for people, until they are aligned */
+};
+
+static void
+clear_column (gpointer data)
+{
+  Column *column = data;
+
+  g_free (column->key);
+  g_free (column->json_key);
+  g_free (column->title);
+}
+
+CliRows *
+cli_rows_new (CliFormat format, GOutputStream *stream)
+{
+  CliRows *rows = g_new0 (CliRows, 1);
+
+  rows->format = format;
+  rows->stream = stream;
+  rows->buffer = g_string_new (NULL);
+  rows->columns = g_array_new (FALSE, FALSE, sizeof (Column));
+  rows->cells = g_ptr_array_new_with_free_func (g_free);
+  g_array_set_clear_func (rows->columns, clear_column);
+  return rows;
+}
+
+void
+cli_rows_free (CliRows *rows)
+{
+  g_string_free (rows->buffer, TRUE);
+  g_array_unref (rows->columns);
+  g_ptr_array_unref (rows->cells);
+  g_free (rows);
+}
+
+void
+cli_rows_add_column (CliRows *rows, const char *key, const char *title, CliColumnKind kind)
+{
+  GString *json_key = g_string_new (rows->columns->len == 0 ? "{" : ",");
+  Column column = { g_strdup (key), NULL, g_strdup (title), kind };
+
+  trc_append_json_text (json_key, key);
+  column.json_key = g_string_free (g_string_append_c (json_key, ':'), FALSE);
+  g_array_append_val (rows->columns, column);
+}
+
+static gsize
+measure (const char *text)
+{
+  gsize width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    width += (guchar) *text < 0x80 ? 1
+             : g_unichar_iswide (g_utf8_get_char (text))
+                 ? 2
+                 : !g_unichar_iszerowidth (g_utf8_get_char (text));
+  return width;
+}
+
+static void
+keep_cell (CliRows *rows, Column *column, const char *text)
+{
+  char *cell = trc_dup_printable (column->kind != CLI_COLUMN_DATA ? text : "", G_MAXSIZE);
+
+  column->width = MAX (column->width, MIN (measure (cell), MAX_PADDED_WIDTH));
+  g_ptr_array_add (rows->cells, cell);
+}
+
+static void
+write_header (CliRows *rows)
+{
+  for (guint i = 0; i < rows->columns->len && !rows->has_header; i++)
+    {
+      Column *column = &g_array_index (rows->columns, Column, i);
+
+      if (rows->format == CLI_TEXT)
+        keep_cell (rows, column, column->title);
+      else if (rows->format == CLI_CSV)
+        {
+          trc_append_csv_text (rows->buffer, column->key);
+          g_string_append_c (rows->buffer, i + 1 < rows->columns->len ? ',' : '\n');
+        }
+    }
+  rows->has_header = TRUE;
+}
+
+static Column *
+begin_cell (CliRows *rows)
+{
+  Column *column = &g_array_index (rows->columns, Column, rows->next_column);
+
+  write_header (rows);
+  if (rows->format == CLI_JSON)
+    g_string_append (rows->buffer, column->json_key);
+  else if (rows->format == CLI_CSV && rows->next_column > 0)
+    g_string_append_c (rows->buffer, ',');
+  rows->next_column++;
+  return column;
+}
+
+void
+cli_rows_text (CliRows *rows, const char *text)
+{
+  Column *column = begin_cell (rows);
+
+  if (rows->format == CLI_JSON)
+    trc_append_json_text (rows->buffer, text);
+  else if (rows->format == CLI_CSV)
+    trc_append_csv_text (rows->buffer, text);
+  else
+    keep_cell (rows, column, text);
+}
+
+void
+cli_rows_integer (CliRows *rows, gint64 value, const char *unit)
+{
+  Column *column = begin_cell (rows);
+  g_autofree char *shown = NULL;
+
+  if (rows->format != CLI_TEXT)
+    trc_append_integer (rows->buffer, value);
+  else
+    keep_cell (rows, column,
+               shown = unit != NULL ? tracery_format_value (value, unit)
+                                    : g_strdup_printf ("%" G_GINT64_FORMAT, value));
+}
+
+void
+cli_rows_time (CliRows *rows, gint64 time_ps)
+{
+  g_autofree char *shown = NULL;
+
+  if (rows->format == CLI_TEXT)
+    cli_rows_text (rows, shown = tracery_format_time (time_ps));
+  else
+    cli_rows_integer (rows, time_ps, NULL);
+}
+
+void
+cli_rows_value (CliRows *rows, GVariant *value, const char *shown)
+{
+  Column *column = begin_cell (rows);
+  g_autoptr (GString) json = NULL;
+
+  if (rows->format == CLI_JSON)
+    trc_append_json (rows->buffer, value);
+  else if (rows->format == CLI_CSV)
+    trc_append_csv (rows->buffer, value);
+  else
+    {
+      if (shown == NULL)
+        trc_append_json (json = g_string_new (NULL), value);
+      keep_cell (rows, column, json != NULL ? json->str : shown);
+    }
+}
+
+static void
+align_row (CliRows *rows, char **cells)
+{
+  gsize owed = 0;
+
+  for (guint i = 0; i < rows->columns->len; i++)
+    {
+      const Column *column = &g_array_index (rows->columns, Column, i);
+      gsize room = column->width - MIN (column->width, measure (cells[i]));
+
+      if (column->kind == CLI_COLUMN_DATA)
+        continue;
+      owed += column->kind == CLI_COLUMN_NUMBER ? room : 0;
+      for (; *cells[i] != '\0' && owed > 0; owed--)
+        g_string_append_c (rows->buffer, ' ');
+      g_string_append (rows->buffer, cells[i]);
+      owed += 2 + (column->kind == CLI_COLUMN_NUMBER ? 0 : room);
+    }
+  g_string_append_c (rows->buffer, '\n');
+}
+
+gboolean
+cli_rows_finish (CliRows *rows, GError **error)
+{
+  gboolean done;
+
+  write_header (rows);
+  for (guint i = 0; i < rows->cells->len; i += rows->columns->len)
+    align_row (rows, (char **) rows->cells->pdata + i);
+  g_ptr_array_set_size (rows->cells, 0);
+
+  done = g_output_stream_write_all (rows->stream, rows->buffer->str, rows->buffer->len, NULL, NULL,
+                                    error);
+  g_string_truncate (rows->buffer, 0);
+  return done;
+}
+
+gboolean
+cli_rows_end_row (CliRows *rows, GError **error)
+{
+  rows->next_column = 0;
+  if (rows->format != CLI_TEXT)
+    g_string_append (rows->buffer, rows->format == CLI_JSON ? "}\n" : "\n");
+  return (rows->buffer->len < BUFFER_SIZE &&
+          rows->cells->len < MEASURED_ROWS * rows->columns->len) ||
+         cli_rows_finish (rows, error);
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli.h"
+
+#include <locale.h>
+#include <signal.h>
+
+static const CliCommand *const commands[] = {
+  &cli_info,
+  &cli_events,
+  &cli_render,
+};
+
+static void
+print_usage (void (*print) (const char *format, ...))
+{
+  print ("%s\n\n%s\n", _ ("Usage: tracery-cli COMMAND [OPTION…] PATH…"), _ ("Commands:"));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    print ("  %-8s %s\n", commands[i]->name, _ (commands[i]->summary));
+  print ("\n%s\n%s\n",
+         _ ("A PATH is a file, a folder, or - for standard input; several make one document."),
+         _ ("“tracery-cli COMMAND --help” gives a command’s options and examples."));
+}
+
+static int
+run (const CliCommand *command, char **argv)
+{
+  g_autofree char *program = g_strconcat ("tracery-cli ", command->name, NULL);
+  g_auto (GStrv) args = g_strdupv (argv);
+  g_autoptr (GError) error = NULL;
+  g_auto (Cli) cli = { 0 };
+
+  g_set_prgname (program);
+  if (cli_parse (&cli, command, &args, &error) && command->run (&cli, &error))
+    return cli.status;
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+    return cli.status;
+
+  cli_report ("", error->message);
+  return error->domain == G_OPTION_ERROR ? CLI_EXIT_USAGE : CLI_EXIT_FAILED;
+}
+
+int
+main (int argc, char **argv)
+{
+  const char *name = argc > 1 ? argv[1] : "";
+
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  /* A closed pipe and a file size limit become errors that we can handle. */
+  (void) signal (SIGPIPE, SIG_IGN);
+  (void) signal (SIGXFSZ, SIG_IGN);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (name, commands[i]->name))
+      return run (commands[i], argv + 1);
+
+  if (g_str_equal (name, "--version"))
+    g_print ("tracery-cli %s\n", PACKAGE_VERSION);
+  else if (g_str_equal (name, "--help") || g_str_equal (name, "-h") || g_str_equal (name, "help"))
+    print_usage (g_print);
+  else
+    {
+      if (argc > 1)
+        cli_report (_ ("no such command: "), name);
+      print_usage (g_printerr);
+      return CLI_EXIT_USAGE;
+    }
+  return 0;
+}

@@ -1,0 +1,382 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-object.h"
+
+#include "trc-output.h"
+
+/**
+ * TraceryDocument:
+ *
+ * One or several files, opened together.
+ *
+ * A document never changes, so any thread may use it. Methods that take a
+ * cancellable can be slow on a large one: a user interface calls them in a
+ * thread. Use [class@Tracery.Loader] to open files with progress.
+ *
+ * Errors are in the `G_IO_ERROR` domain, and their messages name the file and
+ * the cause.
+ */
+struct _TraceryDocument
+{
+  GObject parent_instance;
+  TrcModel *model;
+  GListStore *files;
+  GListModel *devices;
+  GListModel *diagnostics;
+};
+
+G_DEFINE_FINAL_TYPE (TraceryDocument, tracery_document, G_TYPE_OBJECT)
+
+static gpointer
+make_device (TrcModel *model, gconstpointer data, guint position)
+{
+  return trc_device_new (model, model->store->devices.data[position]);
+}
+
+static gpointer
+make_diagnostic (TrcModel *model, gconstpointer data, guint position)
+{
+  gsize n_own = model->store->diagnostics.len;
+
+  return trc_diagnostic_new (position < n_own ? &model->store->diagnostics.data[position]
+                                              : &model->debug->diagnostics.data[position - n_own]);
+}
+
+static void
+clear_model (TraceryDocument *self)
+{
+  g_clear_object (&self->devices);
+  g_clear_object (&self->diagnostics);
+  g_clear_pointer (&self->model, trc_model_unref);
+}
+
+static void
+set_model (TraceryDocument *self, TrcModel *model)
+{
+  clear_model (self);
+  self->model = trc_model_ref (model);
+  self->devices =
+      trc_list_new (TRACERY_TYPE_DEVICE, model->store->devices.len, make_device, model, NULL);
+  self->diagnostics = trc_list_new (TRACERY_TYPE_DIAGNOSTIC,
+                                    model->store->diagnostics.len + model->debug->diagnostics.len,
+                                    make_diagnostic, model, NULL);
+}
+
+static void
+tracery_document_finalize (GObject *object)
+{
+  TraceryDocument *self = TRACERY_DOCUMENT (object);
+
+  clear_model (self);
+  g_clear_object (&self->files);
+
+  G_OBJECT_CLASS (tracery_document_parent_class)->finalize (object);
+}
+
+static void
+tracery_document_class_init (TraceryDocumentClass *klass)
+{
+  static const TrcProperty properties[] = {
+    /**
+     * TraceryDocument:format:
+     *
+     * The format of the main file.
+     */
+    TRC_VALUE ("format", STRING, tracery_document_get_format),
+    /**
+     * TraceryDocument:n-events:
+     *
+     * The number of recorded events that have a start.
+     */
+    TRC_VALUE ("n-events", UINT64, tracery_document_get_n_events),
+    /**
+     * TraceryDocument:start:
+     *
+     * When the first event starts, in picoseconds.
+     */
+    TRC_VALUE ("start", INT64, tracery_document_get_start),
+    /**
+     * TraceryDocument:end:
+     *
+     * When the last event ends, in picoseconds.
+     */
+    TRC_VALUE ("end", INT64, tracery_document_get_end),
+    /**
+     * TraceryDocument:origin:
+     *
+     * The Unix time of the origin in nanoseconds, or 0.
+     */
+    TRC_VALUE ("origin", INT64, tracery_document_get_origin),
+    /**
+     * TraceryDocument:files:
+     *
+     * The files that were read.
+     */
+    TRC_OBJECT ("files", g_list_model_get_type, tracery_document_get_files),
+    /**
+     * TraceryDocument:devices:
+     *
+     * The devices.
+     */
+    TRC_OBJECT ("devices", g_list_model_get_type, tracery_document_get_devices),
+    /**
+     * TraceryDocument:diagnostics:
+     *
+     * What was odd about the files.
+     */
+    TRC_OBJECT ("diagnostics", g_list_model_get_type, tracery_document_get_diagnostics),
+  };
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = tracery_document_finalize;
+  trc_class_install_getters (object_class, properties, G_N_ELEMENTS (properties));
+}
+
+static void
+tracery_document_init (TraceryDocument *self)
+{
+  g_autoptr (TrcModel) model = trc_model_new (NULL, NULL);
+
+  self->files = g_list_store_new (G_TYPE_FILE);
+  set_model (self, model);
+}
+
+TraceryDocument *
+trc_document_new (TrcModel *model, GPtrArray *files)
+{
+  TraceryDocument *self = g_object_new (TRACERY_TYPE_DOCUMENT, NULL);
+
+  g_list_store_splice (self->files, 0, 0, files->pdata, files->len);
+  set_model (self, model);
+  return self;
+}
+
+TrcModel *
+trc_document_get_model (TraceryDocument *self)
+{
+  return self->model;
+}
+
+/**
+ * tracery_document_new_for_path:
+ * @path: (type filename): a file, or a folder to take the newest run from
+ * @error: return location for an error
+ *
+ * Opens a path, and blocks until it is loaded.
+ *
+ * Returns: (transfer full): the document
+ */
+TraceryDocument *
+tracery_document_new_for_path (const char *path, GError **error)
+{
+  g_autoptr (TraceryLoader) loader = tracery_loader_new ();
+  g_autoptr (GFile) file = NULL;
+
+  g_return_val_if_fail (path != NULL, NULL);
+
+  file = g_file_new_for_path (path);
+  tracery_loader_add_file (loader, file);
+  return tracery_loader_load (loader, NULL, error);
+}
+
+/**
+ * tracery_document_get_format:
+ * @self: a document
+ *
+ * Gets the format of the main file: `xspace`, `trace`, `otlp-profiles`,
+ * `pprof`, `graph-debug-info` or `tfdbg`.
+ *
+ * Returns: the format
+ */
+const char *
+tracery_document_get_format (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return *self->model->store->format != '\0' ? self->model->store->format
+                                             : self->model->debug->format;
+}
+
+/**
+ * tracery_document_get_n_events:
+ * @self: a document
+ *
+ * Gets the number of recorded events that have a start.
+ *
+ * Returns: the count
+ */
+guint64
+tracery_document_get_n_events (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), 0);
+
+  return self->model->store->n_events;
+}
+
+/**
+ * tracery_document_get_start:
+ * @self: a document
+ *
+ * Gets when the first event starts.
+ *
+ * Returns: picoseconds from the origin
+ */
+gint64
+tracery_document_get_start (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), 0);
+
+  return self->model->store->start_ps;
+}
+
+/**
+ * tracery_document_get_end:
+ * @self: a document
+ *
+ * Gets when the last event ends.
+ *
+ * Returns: picoseconds from the origin
+ */
+gint64
+tracery_document_get_end (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), 0);
+
+  return self->model->store->end_ps;
+}
+
+/**
+ * tracery_document_get_origin:
+ * @self: a document
+ *
+ * Gets the wall-clock time that event times count from.
+ *
+ * Returns: Unix nanoseconds, or 0 if the files do not say
+ */
+gint64
+tracery_document_get_origin (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), 0);
+
+  return self->model->store->origin_ns;
+}
+
+/**
+ * tracery_document_get_files:
+ * @self: a document
+ *
+ * Gets the files that were read.
+ *
+ * Returns: (transfer none): a list of [iface@Gio.File]
+ */
+GListModel *
+tracery_document_get_files (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return G_LIST_MODEL (self->files);
+}
+
+/**
+ * tracery_document_get_devices:
+ * @self: a document
+ *
+ * Gets the devices, accelerators first.
+ *
+ * Returns: (transfer none): a list of [class@Tracery.Device]
+ */
+GListModel *
+tracery_document_get_devices (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return self->devices;
+}
+
+/**
+ * tracery_document_get_diagnostics:
+ * @self: a document
+ *
+ * Gets what was odd about the files.
+ *
+ * Returns: (transfer none): a list of [class@Tracery.Diagnostic]
+ */
+GListModel *
+tracery_document_get_diagnostics (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return self->diagnostics;
+}
+
+/**
+ * tracery_document_get_event:
+ * @self: a document
+ * @id: an event's id
+ *
+ * Finds an event by its id.
+ *
+ * Returns: (transfer full) (nullable): the event
+ */
+TraceryEvent *
+tracery_document_get_event (TraceryDocument *self, guint64 id)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return trc_event_new (self->model, trc_model_find_event (self->model, id));
+}
+
+/**
+ * tracery_document_find_events:
+ * @self: a document
+ * @filter: (nullable): what to include, or %NULL for everything
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Finds the events that a filter selects.
+ *
+ * Returns: (transfer full): the events
+ */
+TraceryEventSet *
+tracery_document_find_events (TraceryDocument *self,
+                              TraceryFilter *filter,
+                              GCancellable *cancellable,
+                              GError **error)
+{
+  g_autoptr (TrcHits) hits = NULL;
+
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  hits = trc_hits_new (self->model, trc_filter_get (filter), cancellable, error);
+  return hits != NULL ? trc_event_set_new (hits) : NULL;
+}
+
+/**
+ * tracery_document_save:
+ * @self: a document
+ * @file: the file to make or replace
+ * @func: (scope call) (closure user_data): writes the content
+ * @user_data: data for @func
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Saves something made from the document.
+ *
+ * An existing file is replaced only when all is written, and one of the
+ * document's own files is refused.
+ *
+ * Returns: whether the file was saved
+ */
+gboolean
+tracery_document_save (TraceryDocument *self,
+                       GFile *file,
+                       TraceryWriteFunc func,
+                       gpointer user_data,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (G_IS_FILE (file) && func != NULL, FALSE);
+
+  return trc_output_save (file, G_LIST_MODEL (self->files), func, user_data, cancellable, error);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tracery-types.h"
+
+G_BEGIN_DECLS
+
+#define TRACERY_TYPE_DOCUMENT (tracery_document_get_type ())
+
+TRACERY_API
+G_DECLARE_FINAL_TYPE (TraceryDocument, tracery_document, TRACERY, DOCUMENT, GObject)
+
+TRACERY_API
+TraceryDocument *tracery_document_new_for_path (const char *path, GError **error);
+TRACERY_API
+const char *tracery_document_get_format (TraceryDocument *self);
+TRACERY_API
+guint64 tracery_document_get_n_events (TraceryDocument *self);
+TRACERY_API
+gint64 tracery_document_get_start (TraceryDocument *self);
+TRACERY_API
+gint64 tracery_document_get_end (TraceryDocument *self);
+TRACERY_API
+gint64 tracery_document_get_origin (TraceryDocument *self);
+TRACERY_API
+GListModel *tracery_document_get_files (TraceryDocument *self);
+TRACERY_API
+GListModel *tracery_document_get_devices (TraceryDocument *self);
+TRACERY_API
+GListModel *tracery_document_get_diagnostics (TraceryDocument *self);
+TRACERY_API
+TraceryEvent *tracery_document_get_event (TraceryDocument *self, guint64 id);
+TRACERY_API
+TraceryEventSet *tracery_document_find_events (TraceryDocument *self,
+                                               TraceryFilter *filter,
+                                               GCancellable *cancellable,
+                                               GError **error);
+TRACERY_API
+gboolean tracery_document_save (TraceryDocument *self,
+                                GFile *file,
+                                TraceryWriteFunc func,
+                                gpointer user_data,
+                                GCancellable *cancellable,
+                                GError **error);
+
+G_END_DECLS

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tracery-types.h"
+
+G_BEGIN_DECLS
+
+#define TRACERY_TYPE_EVENT_SET (tracery_event_set_get_type ())
+
+TRACERY_API
+G_DECLARE_FINAL_TYPE (TraceryEventSet, tracery_event_set, TRACERY, EVENT_SET, GObject)
+
+TRACERY_API
+guint64 tracery_event_set_get_n_events (TraceryEventSet *self);
+TRACERY_API
+TraceryEvent *
+tracery_event_set_step (TraceryEventSet *self, TraceryEvent *from, gint64 time, gboolean forward);
+TRACERY_API
+gint64 tracery_event_set_get_rank (TraceryEventSet *self, TraceryEvent *event);
+
+G_END_DECLS

@@ -1,0 +1,357 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-object.h"
+
+#include "formats/trc-load.h"
+
+#include <glib/gi18n-lib.h>
+
+#define PROGRESS_INTERVAL_MS 50
+
+/**
+ * TraceryLoader:
+ *
+ * Makes one [class@Tracery.Document] from files, folders, bytes or streams.
+ *
+ * Formats are recognised by content, and may be compressed with gzip or zstd.
+ * A file that cannot be read among others that can is a diagnostic, not an
+ * error.
+ */
+struct _TraceryLoader
+{
+  GObject parent_instance;
+  GPtrArray *inputs;
+  char *layout;
+  TraceryDocument *base;
+  double progress;
+};
+
+/* A load works on its own copy of the loader's state. */
+typedef struct
+{
+  GPtrArray *inputs;
+  char *layout;
+  TraceryDocument *base;
+  TrcJob job;
+} Load;
+
+G_DEFINE_FINAL_TYPE (TraceryLoader, tracery_loader, G_TYPE_OBJECT)
+
+static void
+tracery_loader_finalize (GObject *object)
+{
+  TraceryLoader *self = TRACERY_LOADER (object);
+
+  g_ptr_array_unref (self->inputs);
+  g_free (self->layout);
+  g_clear_object (&self->base);
+
+  G_OBJECT_CLASS (tracery_loader_parent_class)->finalize (object);
+}
+
+static void
+tracery_loader_class_init (TraceryLoaderClass *klass)
+{
+  static const TrcProperty properties[] = {
+    /**
+     * TraceryLoader:progress:
+     *
+     * How far loading has come, from 0 to 1.
+     */
+    TRC_VALUE ("progress", DOUBLE, tracery_loader_get_progress),
+  };
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = tracery_loader_finalize;
+  trc_class_install_getters (object_class, properties, G_N_ELEMENTS (properties));
+}
+
+static void
+tracery_loader_init (TraceryLoader *self)
+{
+  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_unref);
+}
+
+/**
+ * tracery_loader_new:
+ *
+ * Makes a loader without inputs.
+ *
+ * Returns: (transfer full): the loader
+ */
+TraceryLoader *
+tracery_loader_new (void)
+{
+  return g_object_new (TRACERY_TYPE_LOADER, NULL);
+}
+
+/**
+ * tracery_loader_add_file:
+ * @self: a loader
+ * @file: a file, or a folder to take the newest run from
+ *
+ * Adds an input.
+ */
+void
+tracery_loader_add_file (TraceryLoader *self, GFile *file)
+{
+  g_return_if_fail (TRACERY_IS_LOADER (self));
+  g_return_if_fail (G_IS_FILE (file));
+
+  g_ptr_array_add (self->inputs, trc_input_new_for_file (file));
+}
+
+/**
+ * tracery_loader_add_bytes:
+ * @self: a loader
+ * @name: what messages call the input
+ * @bytes: the content of a file
+ *
+ * Adds an input that is in memory.
+ */
+void
+tracery_loader_add_bytes (TraceryLoader *self, const char *name, GBytes *bytes)
+{
+  g_return_if_fail (TRACERY_IS_LOADER (self));
+  g_return_if_fail (name != NULL && bytes != NULL);
+
+  g_ptr_array_add (self->inputs, trc_input_new (name, bytes, NULL));
+}
+
+/**
+ * tracery_loader_add_stream:
+ * @self: a loader
+ * @name: what messages call the input
+ * @stream: gives the content of a file
+ *
+ * Adds an input that is read to its end when loading begins.
+ */
+void
+tracery_loader_add_stream (TraceryLoader *self, const char *name, GInputStream *stream)
+{
+  g_return_if_fail (TRACERY_IS_LOADER (self));
+  g_return_if_fail (name != NULL && G_IS_INPUT_STREAM (stream));
+
+  g_ptr_array_add (self->inputs, trc_input_new (name, NULL, stream));
+}
+
+/**
+ * tracery_loader_get_progress:
+ * @self: a loader
+ *
+ * Gets how far [method@Tracery.Loader.load_async] has come.
+ *
+ * Returns: a fraction from 0 to 1
+ */
+double
+tracery_loader_get_progress (TraceryLoader *self)
+{
+  g_return_val_if_fail (TRACERY_IS_LOADER (self), 0);
+
+  return self->progress;
+}
+
+/**
+ * tracery_loader_set_layout:
+ * @self: a loader
+ * @layout: (nullable): `1.4`, `1.5`, `1.7`, `1.8`, `1.9` or `1.10`
+ *
+ * Says how OTLP profiles are laid out, for the rare file whose bytes leave
+ * that open. With %NULL, the bytes decide.
+ */
+void
+tracery_loader_set_layout (TraceryLoader *self, const char *layout)
+{
+  g_return_if_fail (TRACERY_IS_LOADER (self));
+
+  g_free (self->layout);
+  self->layout = g_strdup (layout);
+}
+
+/**
+ * tracery_loader_set_base:
+ * @self: a loader
+ * @base: (nullable): the document to attach to
+ *
+ * Makes the inputs stack frame files for a document that is open already.
+ *
+ * The new document shares the events of @base, with the same ids, and has
+ * these stack frames in place of any that @base has.
+ */
+void
+tracery_loader_set_base (TraceryLoader *self, TraceryDocument *base)
+{
+  g_return_if_fail (TRACERY_IS_LOADER (self));
+
+  g_set_object (&self->base, base);
+}
+
+static gpointer
+ref_input (gconstpointer input, gpointer data)
+{
+  return trc_input_ref ((TrcInput *) input);
+}
+
+static Load *
+load_new (TraceryLoader *self, GCancellable *cancellable)
+{
+  Load *load = g_new0 (Load, 1);
+
+  load->inputs = g_ptr_array_copy (self->inputs, ref_input, NULL);
+  load->layout = g_strdup (self->layout);
+  g_set_object (&load->base, self->base);
+  load->job = (TrcJob) TRC_JOB_INIT (cancellable);
+  return load;
+}
+
+static void
+load_free (Load *load)
+{
+  g_ptr_array_unref (load->inputs);
+  g_free (load->layout);
+  g_clear_object (&load->base);
+  g_free (load);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Load, load_free)
+
+static gboolean
+attach (TrcLoaded *loaded, TraceryDocument *base, const TrcInput *input, GError **error)
+{
+  GListModel *files = tracery_document_get_files (base);
+
+  if (*loaded->debug->format == '\0')
+    return trc_fail (
+        error, G_IO_ERROR_NOT_SUPPORTED,
+        _ ("%s: there are no stack frames here. Choose a SavedModel’s debug info or a debugger dump"),
+        input->name);
+
+  trc_store_unref (loaded->store);
+  loaded->store = trc_store_ref (trc_document_get_model (base)->store);
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    g_ptr_array_insert (loaded->files, (int) i, g_list_model_get_item (files, i));
+  return TRUE;
+}
+
+static TraceryDocument *
+load_run (Load *load, GError **error)
+{
+  g_auto (TrcLoaded) loaded = { 0 };
+  g_autoptr (TrcModel) model = NULL;
+
+  if (!trc_load (load->inputs, load->layout, &load->job, &loaded, error) ||
+      (load->base != NULL && !attach (&loaded, load->base, load->inputs->pdata[0], error)))
+    return NULL;
+
+  model = trc_model_new (loaded.store, loaded.debug);
+  return trc_document_new (model, loaded.files);
+}
+
+/**
+ * tracery_loader_load:
+ * @self: a loader
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Loads the inputs, on all cores, and blocks until that is done.
+ *
+ * Returns: (transfer full): the document
+ */
+TraceryDocument *
+tracery_loader_load (TraceryLoader *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (Load) load = NULL;
+
+  g_return_val_if_fail (TRACERY_IS_LOADER (self), NULL);
+
+  load = load_new (self, cancellable);
+  return load_run (load, error);
+}
+
+static void
+load_in_thread (GTask *task, gpointer self, gpointer load, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  TraceryDocument *document = load_run (load, &error);
+
+  if (document != NULL)
+    g_task_return_pointer (task, document, g_object_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+set_progress (TraceryLoader *self, double progress)
+{
+  if (progress == self->progress)
+    return;
+  self->progress = progress;
+  g_object_notify (G_OBJECT (self), "progress");
+}
+
+static gboolean
+report_progress (gpointer task)
+{
+  set_progress (g_task_get_source_object (task),
+                trc_job_get_progress (&((Load *) g_task_get_task_data (task))->job));
+  return G_SOURCE_CONTINUE;
+}
+
+/**
+ * tracery_loader_load_async:
+ * @self: a loader
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async): called when the work is done
+ * @user_data: data for @callback
+ *
+ * Loads the inputs in other threads, and keeps
+ * [property@Tracery.Loader:progress] current meanwhile.
+ */
+void
+tracery_loader_load_async (TraceryLoader *self,
+                           GCancellable *cancellable,
+                           GAsyncReadyCallback callback,
+                           gpointer user_data)
+{
+  g_autoptr (GSource) timer = NULL;
+  g_autoptr (GTask) task = NULL;
+
+  g_return_if_fail (TRACERY_IS_LOADER (self));
+
+  task = g_task_new (self, cancellable, callback, user_data);
+  g_task_set_source_tag (task, tracery_loader_load_async);
+  g_task_set_task_data (task, load_new (self, cancellable), (GDestroyNotify) load_free);
+  set_progress (self, 0);
+
+  timer = g_timeout_source_new (PROGRESS_INTERVAL_MS);
+  g_source_set_callback (timer, report_progress, task, NULL);
+  g_source_attach (timer, g_task_get_context (task));
+  g_signal_connect_data (task, "notify::completed", G_CALLBACK (g_source_destroy),
+                         g_source_ref (timer), (GClosureNotify) (GCallback) g_source_unref,
+                         G_CONNECT_SWAPPED);
+  g_task_run_in_thread (task, load_in_thread);
+}
+
+/**
+ * tracery_loader_load_finish:
+ * @self: a loader
+ * @result: the result given to the callback
+ * @error: return location for an error
+ *
+ * Ends what [method@Tracery.Loader.load_async] began.
+ *
+ * Returns: (transfer full): the document
+ */
+TraceryDocument *
+tracery_loader_load_finish (TraceryLoader *self, GAsyncResult *result, GError **error)
+{
+  TraceryDocument *document;
+
+  g_return_val_if_fail (g_task_is_valid (result, self) &&
+                            g_async_result_is_tagged (result, tracery_loader_load_async),
+                        NULL);
+
+  if ((document = g_task_propagate_pointer (G_TASK (result), error)) != NULL)
+    set_progress (self, 1);
+  return document;
+}

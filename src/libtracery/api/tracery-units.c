@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-object.h"
+
+#include "analysis/trc-units.h"
+
+/**
+ * tracery_format_value:
+ * @value: a number
+ * @unit: `picoseconds`, `bytes`, `count` or any other unit of a profile
+ *
+ * Writes a quantity for people, in the locale's way, such as `1.50 ms`.
+ *
+ * Returns: (transfer full): the text
+ */
+char *
+tracery_format_value (gint64 value, const char *unit)
+{
+  g_return_val_if_fail (unit != NULL, NULL);
+
+  return trc_format_quantity (value, unit);
+}
+
+/**
+ * tracery_format_time:
+ * @time: picoseconds
+ *
+ * Writes a time for people, with every digit that it has.
+ *
+ * Returns: (transfer full): the text
+ */
+char *
+tracery_format_time (gint64 time)
+{
+  return trc_format_time (time, 1);
+}
+
+/**
+ * tracery_parse_time:
+ * @text: a number and one of the units `s`, `ms`, `us`, `ns` and `ps`
+ * @time: (out): the time in picoseconds
+ * @error: return location for an error
+ *
+ * Reads a time such as `1.5ms`, the same in every locale.
+ *
+ * Returns: whether the text is a time
+ */
+gboolean
+tracery_parse_time (const char *text, gint64 *time, GError **error)
+{
+  g_return_val_if_fail (text != NULL && time != NULL, FALSE);
+
+  return trc_parse_duration (text, time, error);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tracery-call-tree.h"
+#include "tracery-device.h"
+#include "tracery-diagnostic.h"
+#include "tracery-document.h"
+#include "tracery-event-set.h"
+#include "tracery-event.h"
+#include "tracery-filter.h"
+#include "tracery-flame-graph.h"
+#include "tracery-frame.h"
+#include "tracery-loader.h"
+#include "tracery-profile.h"
+#include "tracery-row.h"
+#include "tracery-run.h"
+#include "tracery-source.h"
+#include "tracery-stack.h"
+#include "tracery-table.h"
+#include "tracery-timeline.h"
+#include "tracery-track.h"
+#include "tracery-units.h"
