@@ -58,3 +58,6 @@ subdir('po')
 if get_option('tests')
   subdir('tests')
 endif
+if import('fs').exists('docs/reference/meson.build')
+  subdir('docs/reference')
+endif

@@ -1,0 +1,78 @@
+sanitizers = get_option('b_sanitize')
+sanitized = sanitizers != 'none'
+
+python = find_program('/usr/bin/python3', 'python3')
+if get_option('python') != ''
+  python = find_program(get_option('python'))
+endif
+gjs = find_program('gjs', required: false)
+headless = find_program('support/headless')
+python_tap = files('support/tap.py')
+
+# Every test runs in a scratch home of its own.
+add_test_setup(
+  'isolated',
+  exe_wrapper: find_program('support/isolate'),
+  timeout_multiplier: sanitized ? 5 : 1,
+  is_default: true,
+)
+
+library_dir = meson.project_build_root() / 'src' / 'libtracery'
+test_variables = {
+  'G_DEBUG': 'fatal-warnings,gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPATH': meson.current_source_dir() / 'support',
+  'TRACERY_BUILD_ROOT': meson.project_build_root(),
+  'TRACERY_SOURCE_ROOT': meson.project_source_root(),
+  'TRACERY_CLI': tracery_cli.full_path(),
+  'ASAN_OPTIONS': 'allocator_may_return_null=1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
+  'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+test_env = environment(test_variables)
+
+# For Python and GJS, which load the library through the typelib.
+script_variables = test_variables + {'GI_TYPELIB_PATH': library_dir, 'LD_LIBRARY_PATH': library_dir}
+if sanitizers.contains('address')
+  # Interpreters leak by design; the helper that runs the CLI checks its leaks again.
+  script_variables += {
+    'LD_PRELOAD': run_command(cc.cmd_array(), '-print-file-name=libasan.so', check: true).stdout().strip(),
+    'ASAN_OPTIONS': 'allocator_may_return_null=1:detect_leaks=0',
+  }
+endif
+script_env = environment(script_variables)
+script_depends = [tracery_cli]
+if get_option('introspection')
+  script_depends += libtracery_gir
+endif
+
+libtest_dep = declare_dependency(
+  link_with: [
+    static_library(
+      'tracery-test',
+      'support/test-proto.c',
+      'support/test-util.c',
+      'support/test-xspace.c',
+      c_args: '-DTEST_DATA_DIR="@0@"'.format(meson.current_source_dir() / 'data'),
+      include_directories: library_includes,
+      dependencies: public_deps,
+    ),
+    libtracery_static,
+  ],
+  include_directories: [include_directories('support'), library_includes],
+  dependencies: public_deps + private_deps,
+)
+
+fs = import('fs')
+foreach dir : ['timeline', 'analysis', 'profiles', 'frames', 'cli', 'fuzz', 'app', 'packaging', 'bench']
+  if fs.exists(dir / 'meson.build')
+    subdir(dir)
+  endif
+endforeach
