@@ -1,3 +1,4 @@
 subdir('common')
 subdir('libtracery')
 subdir('cli')
+subdir('app')

@@ -1,0 +1,53 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="tracery">
+  <schema id="io.github.tracery.Tracery" path="/io/github/tracery/Tracery/">
+    <key name="version" type="u">
+      <default>1</default>
+      <summary>Version of the format of these settings</summary>
+    </key>
+    <key name="source-folders" type="as">
+      <default>[]</default>
+      <summary>Folders that are searched for source files</summary>
+    </key>
+    <key name="path-mappings" type="a(ss)">
+      <default>[]</default>
+      <summary>Recorded folders, each with the local folder that holds its files</summary>
+    </key>
+    <key name="recent-files" type="aas">
+      <default>[]</default>
+      <summary>The addresses of recently opened documents, newest first</summary>
+    </key>
+    <key name="window-width" type="i">
+      <range min="1" max="32000"/>
+      <default>1280</default>
+      <summary>Width of a new window</summary>
+    </key>
+    <key name="window-height" type="i">
+      <range min="1" max="32000"/>
+      <default>800</default>
+      <summary>Height of a new window</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether a new window is maximized</summary>
+    </key>
+    <key name="show-source" type="b">
+      <default>true</default>
+      <summary>Whether the source pane is shown</summary>
+    </key>
+    <key name="source-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.3</default>
+      <summary>Share of the width that the source pane takes</summary>
+    </key>
+    <key name="details-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.32</default>
+      <summary>Share of the height that the details pane takes</summary>
+    </key>
+    <key name="show-bookkeeping" type="b">
+      <default>false</default>
+      <summary>Whether the timeline shows the recorder’s own events</summary>
+    </key>
+  </schema>
+</schemalist>

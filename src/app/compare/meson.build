@@ -1,0 +1,5 @@
+app_sources += files(
+  'app-compare-view.c',
+)
+
+app_resources += gnome.compile_resources('compare-resources', 'compare.gresource.xml', c_name: 'app_compare')
