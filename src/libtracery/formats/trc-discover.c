@@ -218,6 +218,52 @@ group (GArray *candidates, TrcContent content, GFile *root, GPtrArray *runs)
     }
 }
 
+/* How many folders deep two files' paths agree. */
+static guint
+count_shared_folders (const char *a, const char *b)
+{
+  guint count = 0;
+
+  for (; *a != '\0' && *a == *b; a++, b++)
+    count += *a == '/';
+  return count;
+}
+
+/* Stack frames describe the program, and so serve each of its runs. In a tree
+ * of several programs, a run's own are the nearest. */
+static void
+add_nearest_stacks (TrcRun *run, GArray *candidates)
+{
+  g_autofree char *uri = g_file_get_uri (run->files->pdata[0]);
+  guint n_own = run->files->len, nearest = 0;
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const Candidate *candidate = &g_array_index (candidates, Candidate, i);
+      guint shared;
+
+      if (candidate->content != TRC_CONTENT_STACKS ||
+          (shared = count_shared_folders (uri, candidate->sort_key)) < nearest)
+        continue;
+      if (shared > nearest)
+        g_ptr_array_set_size (run->files, (int) n_own);
+      nearest = shared;
+      g_ptr_array_add (run->files, g_object_ref (candidate->file));
+    }
+}
+
+static void
+explain_empty_folder (GFile *folder, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GFile) graph = g_file_get_child (folder, "saved_model.pb");
+
+  g_set_error_literal (
+      error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+      g_file_query_exists (graph, cancellable)
+          ? _ ("This SavedModel has no stack frames. Save it with tf.saved_model.SaveOptions(save_debug_info=True)")
+          : _ ("The folder holds no capture, profile or stack frames"));
+}
+
 GPtrArray *
 trc_discover_runs (GFile *folder, GCancellable *cancellable, GError **error)
 {
@@ -230,8 +276,7 @@ trc_discover_runs (GFile *folder, GCancellable *cancellable, GError **error)
     return NULL;
   if (candidates->len == 0)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _ ("The folder holds no capture, profile or stack frames"));
+      explain_empty_folder (folder, cancellable, error);
       return NULL;
     }
 
@@ -250,11 +295,30 @@ trc_discover_runs (GFile *folder, GCancellable *cancellable, GError **error)
 
       if (candidate->run != NULL)
         g_ptr_array_add (candidate->run->files, g_object_ref (candidate->file));
-      /* Stack frames describe the program, and so serve each of its runs. */
-      else if (content == TRC_CONTENT_EVENTS && candidate->content == TRC_CONTENT_STACKS)
-        for (guint j = 0; j < runs->len; j++)
-          g_ptr_array_add (((TrcRun *) runs->pdata[j])->files, g_object_ref (candidate->file));
     }
+  for (guint i = 0; content == TRC_CONTENT_EVENTS && i < runs->len; i++)
+    add_nearest_stacks (runs->pdata[i], candidates);
   g_ptr_array_sort (runs, compare_runs);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&runs);
+}
+
+GFile *
+trc_discover_debug_info (GFile *file, GCancellable *cancellable)
+{
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *name = g_file_get_basename (file);
+  g_autofree char *relative = NULL;
+  g_autoptr (GFile) debug_info = NULL;
+
+  if (folder == NULL)
+    return NULL;
+  if (g_str_equal (name, "saved_model.pb") || g_str_equal (name, "saved_model.pbtxt"))
+    relative = g_strdup ("debug/saved_model_debug_info.pb");
+  else if (g_str_has_suffix (name, ".meta"))
+    relative = g_strdup_printf ("%.*s.debug", (int) (strlen (name) - strlen (".meta")), name);
+  else
+    return NULL;
+
+  debug_info = g_file_resolve_relative_path (folder, relative);
+  return g_file_query_exists (debug_info, cancellable) ? g_steal_pointer (&debug_info) : NULL;
 }

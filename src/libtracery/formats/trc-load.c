@@ -4,6 +4,7 @@
 
 #include "trc-container.h"
 #include "trc-discover.h"
+#include "trc-dump.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -48,6 +49,7 @@ clear_input (gpointer data)
   g_clear_object (&input->file);
   g_clear_pointer (&input->bytes, g_bytes_unref);
   g_clear_object (&input->stream);
+  g_clear_pointer (&input->set, g_ptr_array_unref);
 }
 
 void
@@ -73,11 +75,24 @@ typedef struct
   GHashTable *seen;  /* GFile */
 } Load;
 
+/* Takes the file that stands for `file`: a graph's debug info, or the first of a dump's set. */
 static void
 add_file (Load *load, GFile *file)
 {
-  if (g_hash_table_add (load->seen, g_object_ref (file)))
-    g_ptr_array_add (load->inputs, trc_input_new_for_file (file));
+  g_autoptr (GPtrArray) set = trc_dump_list_files (file, load->job->cancellable);
+  g_autoptr (GFile) debug_info = trc_discover_debug_info (file, load->job->cancellable);
+  TrcInput *input;
+
+  if (set != NULL)
+    file = set->pdata[0];
+  else if (debug_info != NULL)
+    file = debug_info;
+  if (!g_hash_table_add (load->seen, g_object_ref (file)))
+    return;
+
+  input = trc_input_new_for_file (file);
+  input->set = g_steal_pointer (&set);
+  g_ptr_array_add (load->inputs, input);
 }
 
 static gboolean
@@ -193,6 +208,8 @@ import_input (Load *load, const TrcInput *input, GError **error)
       input->name, (unsigned long long) trc_source_get_size (source));
   if (input->file != NULL)
     g_ptr_array_add (load->loaded->files, g_object_ref (input->file));
+  for (guint i = 1; input->set != NULL && i < input->set->len; i++)
+    g_ptr_array_add (load->loaded->files, g_object_ref (input->set->pdata[i]));
   return TRUE;
 }
 
@@ -221,6 +238,7 @@ import_all (Load *load, GError **error)
           return FALSE;
         }
       trc_strings_forget_failure (load->loaded->store->strings);
+      trc_strings_forget_failure (load->loaded->debug->strings);
       trc_store_warn (load->loaded->store, "unreadable-file", 1, "%s", local_error->message);
       if (first_error == NULL)
         first_error = g_steal_pointer (&local_error);

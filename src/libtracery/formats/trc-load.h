@@ -11,6 +11,7 @@ typedef struct
   GFile *file;
   GBytes *bytes;
   GInputStream *stream;
+  GPtrArray *set; /* GFile: all that are read with `file`, which is the first; else NULL */
 } TrcInput;
 
 TrcInput *trc_input_new_for_file (GFile *file);

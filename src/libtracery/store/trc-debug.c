@@ -5,5 +5,57 @@
 void
 trc_debug_clear (TrcDebug *debug)
 {
+  TRC_VEC_FOREACH (text, &debug->texts)
+    trc_source_unref (text->source);
+  trc_vec_clear (&debug->texts);
   trc_vec_clear (&debug->ops);
+  trc_vec_clear (&debug->repeats);
+  trc_index_clear (&debug->keys);
+}
+
+gboolean
+trc_debug_add_op (TrcDebug *debug, TrcStrings *strings, TrcOpStack op, GError **error)
+{
+  const char *wanted = trc_strings_get (strings, op.key);
+  guint32 first = trc_index_find (&debug->keys, op.key);
+
+  while (first != TRC_NONE && trc_index_find (&debug->keys, op.key) != TRC_NONE)
+    {
+      op.key = trc_strings_printf (strings, "%s#%u", wanted, ++debug->repeats.data[first] + 1);
+      if (!trc_strings_check (strings, error))
+        return FALSE;
+    }
+
+  if (!trc_vec_reserve (&debug->ops, debug->ops.len + 1) ||
+      !trc_vec_extend (&debug->repeats, debug->ops.len + 1) ||
+      trc_index_insert (&debug->keys, op.key) == TRC_NONE)
+    return trc_fail_memory (error);
+  debug->ops.data[debug->ops.len++] = op;
+  return TRUE;
+}
+
+gboolean
+trc_debug_add_text (TrcDebug *debug, TrcEmbeddedText text, GError **error)
+{
+  if (!trc_vec_push (&debug->texts, text))
+    return trc_fail_memory (error);
+  trc_source_ref (text.source);
+  return TRUE;
+}
+
+const TrcOpStack *
+trc_debug_find_op (const TrcDebug *debug, guint32 key)
+{
+  guint32 number = trc_index_find (&debug->keys, key);
+
+  return number != TRC_NONE ? &debug->ops.data[number] : NULL;
+}
+
+const TrcEmbeddedText *
+trc_debug_find_text (const TrcDebug *debug, guint32 path)
+{
+  TRC_VEC_FOREACH (text, &debug->texts)
+    if (text->path == path)
+      return text;
+  return NULL;
 }

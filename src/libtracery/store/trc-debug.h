@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "trc-source.h"
 #include "trc-stacks.h"
 
 /* What stack frame files say: where Python created or called each op. */
@@ -17,9 +18,29 @@ typedef struct
   gint64 time_ns; /* Unix time of an execution; else 0 */
 } TrcOpStack;
 
+/* A source file inside a dump. It stays there until someone wants to see it. */
+typedef struct
+{
+  guint32 path;
+  TrcSource *source;
+  guint64 offset;
+  GBytes *(*read) (TrcSource *source, guint64 offset, GError **error);
+} TrcEmbeddedText;
+
 typedef struct
 {
   TRC_VEC (TrcOpStack) ops;
+  TrcIndex keys;  /* numbered like `ops` */
+  TrcIds repeats; /* for each op, how many later ones asked for its key */
+  TRC_VEC (TrcEmbeddedText) texts;
 } TrcDebug;
 
 void trc_debug_clear (TrcDebug *debug);
+
+/* The n-th op that asks for a key gets it with #n added. */
+gboolean trc_debug_add_op (TrcDebug *debug, TrcStrings *strings, TrcOpStack op, GError **error);
+gboolean trc_debug_add_text (TrcDebug *debug, TrcEmbeddedText text, GError **error);
+
+/* These give NULL if there is none. */
+const TrcOpStack *trc_debug_find_op (const TrcDebug *debug, guint32 key);
+const TrcEmbeddedText *trc_debug_find_text (const TrcDebug *debug, guint32 path);

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tracery-source.h"
+
+/* Takes over `text`, which is as trc_text_decode() gives it. `file` is NULL for embedded text. */
+TracerySource *
+trc_source_text_new (const char *recorded_path, GFile *file, char *text, gboolean guessed);

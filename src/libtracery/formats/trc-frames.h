@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "frames.pb-c.h"
+#include "trc-format.h"
+
+/* What the importers of TensorFlow's two kinds of stack frame file share. */
+typedef struct
+{
+  TrcImport *import;
+  TrcIds files; /* paths, by file index */
+  TrcIndex frame_keys;
+  TrcIds frames; /* numbered like `frame_keys` */
+  guint64 n_dangling;
+} TrcFrames;
+
+void trc_frames_clear (TrcFrames *self);
+guint32 trc_frames_convert (TrcFrames *self, const Trc__Pb__FileLineCol *place);
+
+/* Gives a frame a key that stacks can refer to. */
+gboolean
+trc_frames_define (TrcFrames *self, guint64 key, const Trc__Pb__FileLineCol *place, GError **error);
+
+/* Adds the frame with a key to the inner end of a stack. An unknown key is only counted. */
+guint32 trc_frames_push (TrcFrames *self, guint32 stack, guint64 key);
+void trc_frames_warn_dangling (TrcFrames *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcFrames, trc_frames_clear)
+
+/* Any unpacked message, for g_autoptr(). */
+typedef void TrcMessage;
+
+static inline TrcMessage *
+trc_message_unpack (const ProtobufCMessageDescriptor *descriptor, const TrcField *field)
+{
+  return protobuf_c_message_unpack (descriptor, NULL, field->value, field->data);
+}
+
+static inline void
+trc_message_free (TrcMessage *message)
+{
+  protobuf_c_message_free_unpacked (message, NULL);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcMessage, trc_message_free)
