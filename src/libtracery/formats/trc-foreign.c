@@ -2,6 +2,8 @@
 
 #include "trc-foreign.h"
 
+#include "trc-otlp.h"
+
 #include <glib/gi18n-lib.h>
 
 #define HEAD_SIZE 4096
@@ -89,9 +91,61 @@ trc_foreign_check_lookalikes (TrcWindow *window, const char *file_name, GError *
 }
 
 static const char *
+describe_otlp (TrcWindow *window)
+{
+  switch (trc_otlp_identify (window))
+    {
+    case TRC_OTLP_TRACES:
+      return _ (
+          "This file holds OpenTelemetry traces (spans). Of OpenTelemetry’s signals, Tracery reads only profiles");
+    case TRC_OTLP_METRICS:
+      return _ (
+          "This file holds OpenTelemetry metrics. Of OpenTelemetry’s signals, Tracery reads only profiles");
+    case TRC_OTLP_LOGS:
+      return _ (
+          "This file holds OpenTelemetry logs. Of OpenTelemetry’s signals, Tracery reads only profiles");
+    default:
+      return NULL;
+    }
+}
+
+/* Whether a message's first field 1 is a message of some shape. */
+static gboolean
+first_has_shape (TrcFileWire wire, const char *shape)
+{
+  TrcField field;
+
+  return trc_file_wire_find (wire, TRC_BYTES (1), &field) && field.value > 0 &&
+         trc_file_wire_has_shape (trc_file_wire_enter (&wire, &field), shape);
+}
+
+static const char *
+describe_tensorflow (TrcWindow *window)
+{
+  TrcFileWire wire = trc_file_wire_all (window);
+  TrcField graph;
+
+  if (trc_file_wire_has_shape (wire, "vvvvvbb-") &&
+      trc_file_wire_find (wire, TRC_VARINT (5), &graph))
+    return _ (
+        "This is a SavedModel’s fingerprint, not a profile. Open the SavedModel’s folder to look for its stack frames");
+  if (trc_file_wire_has_shape (wire, "bbbbbbb-") && first_has_shape (wire, "bbbbbbvb-") &&
+      trc_file_wire_find (wire, TRC_BYTES (2), &graph) &&
+      first_has_shape (trc_file_wire_enter (&wire, &graph), "bbbbbbb-"))
+    return _ (
+        "This is a TensorFlow MetaGraph, not a profile. Its stack frames are in the .debug file beside it, if it was exported with save_debug_info=True");
+  if (trc_file_wire_has_shape (wire, "bbvbb-") && first_has_shape (wire, "bbbbbbb-") &&
+      trc_file_wire_find (wire, TRC_BYTES (4), &graph))
+    return _ (
+        "This is a TensorFlow graph (GraphDef), not a profile. Captures are named *.xplane.pb");
+  return NULL;
+}
+
+static const char *
 describe (TrcWindow *window)
 {
   TrcFileWire wire = trc_file_wire_all (window);
+  const char *known;
 
   if (starts_with (window, "version https://git-lfs"))
     return _ (
@@ -104,6 +158,10 @@ describe (TrcWindow *window)
   if (starts_with (window, "\x08\x01\x12"))
     return _ (
         "This is a SavedModel’s graph, not a profile. Its stack frames are in debug/saved_model_debug_info.pb, if it was saved with save_debug_info=True");
+  if (starts_with (window, "\xff\xfe") || starts_with (window, "\xfe\xff"))
+    return _ ("This is UTF-16 text. If it is OTLP/JSON, save it as UTF-8");
+  if ((known = describe_tensorflow (window)) != NULL || (known = describe_otlp (window)) != NULL)
+    return known;
   if (trc_file_wire_has_shape (wire, "b--vvbvb-") && starts_with (window, "\x0a"))
     return _ (
         "This is a TensorFlow graph or an XProf cache, not a profile. Captures are named *.xplane.pb");

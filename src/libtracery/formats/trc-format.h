@@ -41,6 +41,8 @@ typedef struct
 extern const TrcFormat trc_format_xspace;
 extern const TrcFormat trc_format_xplane;
 extern const TrcFormat trc_format_trace;
+extern const TrcFormat trc_format_pprof;
+extern const TrcFormat trc_format_otlp;
 
 /* For anything else, the error says what the file is, where that can be told. */
 const TrcFormat *trc_format_recognise (TrcSource *source, const char *file_name, GError **error);

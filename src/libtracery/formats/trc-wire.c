@@ -134,6 +134,25 @@ trc_wire_open_at (TrcWindow *window, guint64 offset, TrcWire *wire, GError **err
 }
 
 gboolean
+trc_wire_open_record (TrcWindow *window,
+                      guint64 offset,
+                      guint64 size,
+                      TrcWire *wire,
+                      GError **error)
+{
+  const guint8 *data;
+
+  if (size > TRC_MAX_RECORD_SIZE)
+    return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                     _ ("A message is larger than the limit of 2 GiB"));
+  if ((data = trc_window_get (window, offset, size, error)) == NULL)
+    return FALSE;
+
+  *wire = trc_wire (data, size);
+  return TRUE;
+}
+
+gboolean
 trc_file_wire_has_shape (TrcFileWire wire, const char *shape)
 {
   static const char letters[] = "vfb??x??";

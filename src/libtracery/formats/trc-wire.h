@@ -215,6 +215,13 @@ gboolean trc_file_wire_load (TrcFileWire *wire, TrcField *field, GError **error)
 /* Opens the message in the field that starts at `offset`. */
 gboolean trc_wire_open_at (TrcWindow *window, guint64 offset, TrcWire *wire, GError **error);
 
+/* Reads a stretch of a file into memory, unless it is larger than a message may be. */
+gboolean trc_wire_open_record (TrcWindow *window,
+                               guint64 offset,
+                               guint64 size,
+                               TrcWire *wire,
+                               GError **error);
+
 /* Whether a message's first fields have the wire types in `shape`, which holds a
  * letter for each field number from 1: v varint, f fixed64, b bytes, * any, and
  * - for a field that must be absent. Its last letter stands for higher numbers too. */

@@ -19,6 +19,7 @@
 #define TRC_MAX_FILE_DEVICES (1U << 16)
 #define TRC_MAX_FILE_TRACKS (1U << 20)
 #define TRC_MAX_STACK_DEPTH (1U << 20)
+#define TRC_MAX_SAMPLE_TYPES 256
 #define TRC_MAX_JSON_DEPTH 64
 #define TRC_MAX_JSON_SIZE (256U << 20)
 #define TRC_MAX_RECORD_SIZE ((1U << 31) - 1)
@@ -26,6 +27,13 @@
 /* Compressed data may grow to the floor, or by the ratio if that gives more. */
 #define TRC_MAX_INFLATE_FLOOR (G_GUINT64_CONSTANT (512) << 20)
 #define TRC_MAX_INFLATE_RATIO 200
+
+/* Stacks share locations, so a small message can stand for very many frames. */
+#define TRC_MAX_FRAMES_FLOOR (1U << 21)
+#define TRC_MAX_FRAMES_PER_BYTE 16
+
+/* Of all distinct stacks together, in a tree that is turned bottom-up. */
+#define TRC_MAX_INVERTED_FRAMES (1U << 27)
 
 /* From 3 days before the origin to 100 days after it, so that the difference
  * of any two times fits 64 bits. */

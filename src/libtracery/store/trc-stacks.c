@@ -14,6 +14,16 @@ trc_stacks_new (void)
 }
 
 TrcStacks *
+trc_stacks_new_with_frames (const TrcStacks *from)
+{
+  TrcStacks *stacks = trc_stacks_new ();
+
+  for (guint32 frame = 1; frame < from->frames.len; frame++)
+    trc_stacks_copy_frame (stacks, from, frame);
+  return stacks;
+}
+
+TrcStacks *
 trc_stacks_ref (TrcStacks *stacks)
 {
   return g_atomic_rc_box_acquire (stacks);

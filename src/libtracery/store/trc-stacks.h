@@ -35,6 +35,8 @@ typedef struct
 } TrcStacks;
 
 TrcStacks *trc_stacks_new (void);
+/* Has the frames of another tree under the same ids, and none of its stacks. */
+TrcStacks *trc_stacks_new_with_frames (const TrcStacks *from);
 TrcStacks *trc_stacks_ref (TrcStacks *stacks);
 void trc_stacks_unref (TrcStacks *stacks);
 gboolean trc_stacks_check (const TrcStacks *stacks, GError **error);

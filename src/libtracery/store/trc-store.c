@@ -41,6 +41,7 @@ clear_store (gpointer data)
   trc_vec_clear (&store->diagnostics);
   g_ptr_array_unref (store->hosts);
   trc_debug_clear (&store->debug);
+  trc_profiles_clear (&store->profiles);
   trc_stacks_unref (store->stacks);
 }
 

@@ -4,6 +4,7 @@
 
 #include "trc-args.h"
 #include "trc-debug.h"
+#include "trc-profiles.h"
 #include "trc-program.h"
 #include "trc-source.h"
 #include "trc-track.h"
@@ -83,6 +84,7 @@ struct _TrcStore
   TrcStacks *stacks;
   TrcStrings *strings; /* the pool of `stacks` */
   TrcDebug debug;
+  TrcProfiles profiles;
   GPtrArray *hosts;
   TRC_VEC (TrcDevice *) devices;
   TRC_VEC (TrcTrack *) tracks; /* of all devices, in id order; not owned */

@@ -1,0 +1,502 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-dictionary.h"
+
+#include "trc-any-value.h"
+
+#include <glib/gi18n-lib.h>
+
+enum
+{
+  ENTRY_NEW,
+  ENTRY_GOOD,
+  ENTRY_BAD
+};
+
+typedef struct TrcStep
+{
+  guint64 location;
+  guint32 stack;
+  guint32 depth;
+} Step;
+
+static void
+add_entry (TrcDictionary *self, TrcTableId table, const TrcField *field)
+{
+  gboolean fits = TRUE;
+
+  if (self->layout->references == TRC_REFER_BY_ID && table != TRC_TABLE_STRINGS)
+    {
+      guint64 id = trc_wire_find (trc_wire_enter (field), TRC_VARINT (1)).value;
+
+      if (id == 0 || trc_index_find (&self->ids[table], id) != TRC_NONE)
+        {
+          self->faults->repeated_ids++;
+          return;
+        }
+      fits = trc_vec_reserve (&self->tables[table], self->tables[table].len + 1) &&
+             trc_index_insert (&self->ids[table], id) != TRC_NONE;
+    }
+  if (!fits ||
+      !trc_vec_push (&self->tables[table], (TrcEntry){ field->data, (guint32) field->value }))
+    self->store->profiles.out_of_memory = TRUE;
+}
+
+void
+trc_dictionary_init (TrcDictionary *self,
+                     TrcStore *store,
+                     const TrcDictionaryLayout *layout,
+                     TrcFaults *faults,
+                     TrcWire wire,
+                     gsize message_size)
+{
+  TrcField field;
+
+  *self = (TrcDictionary){ store, layout, faults,
+                           .frames_left = TRC_MAX_FRAMES_FLOOR +
+                                          TRC_MAX_FRAMES_PER_BYTE * (gint64) message_size };
+  while (trc_wire_next (&wire, &field))
+    for (TrcTableId table = 0; table < TRC_N_TABLES; table++)
+      if (field.tag == TRC_BYTES ((guint32) layout->tables[table]))
+        add_entry (self, table, &field);
+  faults->damaged += (guint) wire.failed;
+}
+
+void
+trc_dictionary_clear (TrcDictionary *self)
+{
+  for (TrcTableId table = 0; table < TRC_N_TABLES; table++)
+    {
+      trc_vec_clear (&self->tables[table]);
+      trc_index_clear (&self->ids[table]);
+    }
+  trc_vec_clear (&self->frames);
+  trc_vec_clear (&self->path);
+  trc_vec_clear (&self->numbers);
+  trc_vec_clear (&self->indices);
+}
+
+gboolean
+trc_dictionary_check (const TrcDictionary *self, GError **error)
+{
+  if (self->store->profiles.out_of_memory)
+    return trc_fail_memory (error);
+  if (self->frames_left < 0)
+    return trc_fail (
+        error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+        _ ("The stacks are past the limit of %u frames in one, or of %u frames for each byte of the file"),
+        TRC_MAX_STACK_DEPTH, TRC_MAX_FRAMES_PER_BYTE);
+  return trc_stacks_check (self->store->stacks, error);
+}
+
+/* Fills in `first` and `second`, and gives whether the entry is sound. */
+typedef gboolean (*DecodeFunc) (TrcDictionary *self, TrcWire wire, TrcEntry *entry);
+
+static inline const TrcEntry *
+look_up (TrcDictionary *self, TrcTableId table, guint64 reference, DecodeFunc decode)
+{
+  TrcEntry *entry;
+
+  if (self->layout->references == TRC_REFER_BY_ID && table != TRC_TABLE_STRINGS)
+    reference = trc_index_find (&self->ids[table], reference);
+  if (reference >= self->tables[table].len)
+    return NULL;
+
+  entry = &self->tables[table].data[reference];
+  if (G_UNLIKELY (entry->state == ENTRY_NEW))
+    entry->state =
+        decode (self, trc_wire (entry->data, entry->size), entry) ? ENTRY_GOOD : ENTRY_BAD;
+  return entry->state == ENTRY_GOOD ? entry : NULL;
+}
+
+/* For the references where 0 means none even if the table lacks its placeholder. */
+static const TrcEntry *
+look_up_optional (TrcDictionary *self, TrcTableId table, guint64 reference, DecodeFunc decode)
+{
+  static const TrcEntry none = { 0 };
+
+  if (reference == 0 &&
+      (self->tables[table].len == 0 ||
+       (self->layout->references == TRC_REFER_BY_ID && table != TRC_TABLE_STRINGS)))
+    return &none;
+  return look_up (self, table, reference, decode);
+}
+
+static gboolean
+is_whole (TrcWire wire)
+{
+  TrcField field;
+
+  while (trc_wire_next (&wire, &field))
+    continue;
+  return !wire.failed;
+}
+
+static guint64
+get_number (TrcWire wire, guint32 number)
+{
+  return trc_wire_find (wire, TRC_VARINT (number)).value;
+}
+
+static gboolean
+decode_string (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  entry->first = trc_strings_add (self->store->strings, entry->data, entry->size);
+  return TRUE;
+}
+
+guint32
+trc_dictionary_get_string (TrcDictionary *self, guint64 index)
+{
+  const TrcEntry *entry = look_up_optional (self, TRC_TABLE_STRINGS, index, decode_string);
+
+  return entry != NULL ? entry->first : TRC_NONE;
+}
+
+static guint32
+get_text (TrcDictionary *self, TrcWire wire, guint32 number)
+{
+  return trc_dictionary_get_string (self, get_number (wire, number));
+}
+
+/* To a key and a value. KeyValue and KeyValueAndUnit differ in the type of
+ * field 1; field 3 is the key of a KeyValue that lacks field 1. */
+static gboolean
+decode_attribute (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  TrcField key = trc_wire_find (wire, TRC_BYTES (1)), value = trc_wire_find (wire, TRC_BYTES (2));
+
+  entry->first = key.value > 0 ? trc_strings_add (self->store->strings, key.data, key.value)
+                               : get_text (self, wire, get_number (wire, 1) != 0 ? 1 : 3);
+  entry->second = trc_any_value_to_text (self, trc_wire_enter (&value));
+  return is_whole (wire) && entry->first != TRC_NONE && entry->second != TRC_NONE;
+}
+
+static guint32
+add_label (TrcDictionary *self, guint32 set, const TrcEntry *label)
+{
+  self->faults->bad_labels += label == NULL;
+  return label != NULL
+             ? trc_profiles_add_label (&self->store->profiles, set, label->first, label->second)
+             : set;
+}
+
+guint32
+trc_dictionary_add_attribute (TrcDictionary *self, guint32 set, guint64 index)
+{
+  return add_label (self, set, look_up (self, TRC_TABLE_ATTRIBUTES, index, decode_attribute));
+}
+
+guint32
+trc_dictionary_add_key_value (TrcDictionary *self, guint32 set, TrcWire key_value)
+{
+  TrcEntry label = { 0 };
+
+  return add_label (self, set, decode_attribute (self, key_value, &label) ? &label : NULL);
+}
+
+/* To a trace id and a span id. */
+static gboolean
+decode_link (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  entry->first = trc_id_to_text (self->store->strings, trc_wire_find (wire, TRC_BYTES (1)));
+  entry->second = trc_id_to_text (self->store->strings, trc_wire_find (wire, TRC_BYTES (2)));
+  return is_whole (wire);
+}
+
+guint32
+trc_dictionary_add_link (TrcDictionary *self, guint32 set, guint64 index)
+{
+  const TrcEntry *link = look_up_optional (self, TRC_TABLE_LINKS, index, decode_link);
+  TrcStore *store = self->store;
+
+  if (link == NULL)
+    return add_label (self, set, NULL);
+  if (link->first != 0)
+    set = trc_profiles_add_label (&store->profiles, set,
+                                  trc_strings_add_text (store->strings, "trace_id"), link->first);
+  if (link->second != 0)
+    set = trc_profiles_add_label (&store->profiles, set,
+                                  trc_strings_add_text (store->strings, "span_id"), link->second);
+  return set;
+}
+
+/* The value of the first attribute of a message whose key starts with `prefix`. */
+static guint32
+find_attribute (TrcDictionary *self, TrcWire wire, guint32 number, const char *prefix)
+{
+  TrcField field;
+
+  self->indices.len = 0;
+  while (trc_wire_next (&wire, &field))
+    if (trc_field_number (&field) == number)
+      trc_dictionary_collect (self, &wire, &field, TRC_WIRE_VARINT, &self->indices);
+  TRC_VEC_FOREACH (index, &self->indices)
+    {
+      const TrcEntry *attribute = look_up (self, TRC_TABLE_ATTRIBUTES, *index, decode_attribute);
+
+      self->faults->bad_labels += attribute == NULL;
+      if (attribute != NULL &&
+          g_str_has_prefix (trc_strings_get (self->store->strings, attribute->first), prefix))
+        return attribute->second;
+    }
+  return 0;
+}
+
+/* To a name and a file. */
+static gboolean
+decode_function (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  entry->first = get_text (self, wire, self->layout->function.name);
+  if (entry->first == 0)
+    entry->first = get_text (self, wire, self->layout->function.system_name);
+  entry->second = get_text (self, wire, self->layout->function.file);
+  return is_whole (wire) && entry->first != TRC_NONE && entry->second != TRC_NONE;
+}
+
+/* To a file and a build id. One with neither is named by its start, which keeps it apart from
+ * others. */
+static gboolean
+decode_mapping (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  guint64 start = get_number (wire, self->layout->mapping.start);
+
+  entry->first = get_text (self, wire, self->layout->mapping.file);
+  entry->second = self->layout->mapping.build_id != 0
+                      ? get_text (self, wire, self->layout->mapping.build_id)
+                      : find_attribute (self, wire, self->layout->mapping.attributes,
+                                        "process.executable.build_id");
+  if (entry->first == 0 && entry->second == 0 && start != 0)
+    entry->first = trc_strings_printf (self->store->strings, "[0x%" G_GINT64_MODIFIER "x]", start);
+  return is_whole (wire) && entry->first != TRC_NONE && entry->second != TRC_NONE;
+}
+
+static gboolean
+read_line (TrcDictionary *self, TrcWire wire, TrcFrame *frame)
+{
+  const TrcEntry *function =
+      look_up_optional (self, TRC_TABLE_FUNCTIONS, get_number (wire, 1), decode_function);
+  guint64 line = get_number (wire, 2), column = get_number (wire, 3);
+
+  if (function == NULL || !is_whole (wire))
+    return FALSE;
+  frame->function = function->first;
+  frame->file = function->second;
+  frame->line = line <= G_MAXINT32 ? (guint32) line : 0;
+  frame->column = column <= G_MAXINT32 ? (guint32) column : 0;
+  return TRUE;
+}
+
+static void
+add_frame (TrcDictionary *self, const TrcFrame *frame)
+{
+  if (!trc_vec_push (&self->frames, trc_stacks_add_frame (self->store->stacks, frame)))
+    self->store->profiles.out_of_memory = TRUE;
+}
+
+/* To the start and the length of a run of `frames`. */
+static gboolean
+decode_location (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  const TrcDictionaryLayout *layout = self->layout;
+  TrcField reference = trc_wire_find (wire, TRC_VARINT (layout->location.mapping)), field;
+  TrcFrame frame = { .address = get_number (wire, layout->location.address),
+                     .type = find_attribute (self, wire, layout->location.attributes,
+                                             "profile.frame.type") };
+  trc_autovec TRC_VEC (TrcWire) lines = { 0 };
+
+  if (reference.tag != 0 || layout->references == TRC_REFER_WITH_PLACEHOLDER)
+    {
+      const TrcEntry *mapping =
+          look_up_optional (self, TRC_TABLE_MAPPINGS, reference.value, decode_mapping);
+
+      if (mapping == NULL)
+        return FALSE;
+      frame.mapping = mapping->first;
+      frame.build_id = mapping->second;
+    }
+  while (trc_wire_next (&wire, &field))
+    if (field.tag == TRC_BYTES ((guint32) layout->location.lines) &&
+        !trc_vec_push (&lines, trc_wire_enter (&field)))
+      self->store->profiles.out_of_memory = TRUE;
+
+  /* The last line is the physical function, and each before it is inlined into the next. */
+  entry->first = (guint32) self->frames.len;
+  if (lines.len == 0)
+    add_frame (self, &frame);
+  for (; lines.len > 0; frame.is_inlined = TRUE)
+    {
+      if (!read_line (self, lines.data[--lines.len], &frame))
+        return FALSE;
+      add_frame (self, &frame);
+    }
+  entry->second = (guint32) self->frames.len - entry->first;
+  return !wire.failed;
+}
+
+/* Neighbouring samples share most of their outer frames, so only the rest is looked up. */
+guint32
+trc_dictionary_add_stack (TrcDictionary *self, const guint64 *locations, gsize n_locations)
+{
+  gsize shared = 0;
+  Step step = { 0 };
+
+  if ((self->frames_left -= (gint64) n_locations / 8) < 0)
+    return TRC_NONE;
+  while (shared < MIN (n_locations, self->path.len) &&
+         self->path.data[shared].location == locations[n_locations - 1 - shared])
+    shared++;
+  if (shared > 0)
+    step = self->path.data[shared - 1];
+
+  for (self->path.len = shared; self->path.len < n_locations;)
+    {
+      const TrcEntry *location =
+          look_up (self, TRC_TABLE_LOCATIONS,
+                   step.location = locations[n_locations - 1 - self->path.len], decode_location);
+
+      if (location == NULL)
+        return TRC_NONE;
+      step.depth += location->second;
+      self->frames_left =
+          step.depth <= TRC_MAX_STACK_DEPTH ? self->frames_left - location->second : -1;
+      if (self->frames_left < 0)
+        return TRC_NONE;
+
+      for (guint32 i = 0; i < location->second; i++)
+        step.stack = trc_stacks_push (self->store->stacks, step.stack,
+                                      self->frames.data[location->first + i]);
+      if (!trc_vec_push (&self->path, step))
+        {
+          self->store->profiles.out_of_memory = TRUE;
+          return TRC_NONE;
+        }
+    }
+  return step.stack;
+}
+
+/* To a stack of the store. */
+static gboolean
+decode_stack (TrcDictionary *self, TrcWire wire, TrcEntry *entry)
+{
+  TrcField field;
+
+  self->numbers.len = 0;
+  while (trc_wire_next (&wire, &field))
+    if (trc_field_number (&field) == 1)
+      trc_dictionary_collect (self, &wire, &field, TRC_WIRE_VARINT, &self->numbers);
+  entry->first = wire.failed
+                     ? TRC_NONE
+                     : trc_dictionary_add_stack (self, self->numbers.data, self->numbers.len);
+  return entry->first != TRC_NONE;
+}
+
+guint32
+trc_dictionary_get_stack (TrcDictionary *self, guint64 index)
+{
+  const TrcEntry *entry = look_up (self, TRC_TABLE_STACKS, index, decode_stack);
+
+  return entry != NULL ? entry->first : TRC_NONE;
+}
+
+static gboolean
+add_column (TrcDictionary *self, TrcWire value_type, TrcIds *columns, GError **error)
+{
+  guint32 type = get_text (self, value_type, 1), unit = get_text (self, value_type, 2), number;
+
+  if (type == TRC_NONE || unit == TRC_NONE)
+    return trc_fail (
+        error, G_IO_ERROR_INVALID_DATA,
+        _ ("The name of a sample type is missing from the string table. The file may be truncated"));
+  if (type == 0)
+    type = trc_strings_add_text (self->store->strings, "samples");
+  if ((number = trc_profiles_add (&self->store->profiles, type, unit)) == TRC_NONE)
+    return trc_fail_memory (error);
+  if (number >= TRC_MAX_SAMPLE_TYPES || columns->len >= TRC_MAX_SAMPLE_TYPES)
+    return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                     _ ("There are more than the limit of %d sample types"), TRC_MAX_SAMPLE_TYPES);
+
+  TRC_VEC_FOREACH (column, columns)
+    if (*column == number)
+      number = TRC_NONE;
+  self->faults->repeated_types += number == TRC_NONE;
+  return trc_vec_push (columns, number) || trc_fail_memory (error);
+}
+
+gboolean
+trc_dictionary_read_types (TrcDictionary *self, TrcWire profile, TrcIds *columns, GError **error)
+{
+  TrcField field;
+
+  columns->len = 0;
+  while (trc_wire_next (&profile, &field))
+    if (field.tag == TRC_BYTES (1) && !add_column (self, trc_wire_enter (&field), columns, error))
+      return FALSE;
+  return columns->len > 0 || add_column (self, trc_wire (NULL, 0), columns, error);
+}
+
+guint32
+trc_dictionary_find_type (TrcDictionary *self, const TrcIds *columns, guint64 index)
+{
+  guint32 type = trc_dictionary_get_string (self, index), last = 0;
+
+  TRC_VEC_FOREACH (column, columns)
+    if (*column != TRC_NONE && self->store->profiles.list.data[last = *column].type == type)
+      break;
+  return last;
+}
+
+static gboolean
+has_new_samples (const TrcProfiles *profiles)
+{
+  TRC_VEC_FOREACH (profile, &profiles->list)
+    if (profile->n_recorded > profile->n_recorded_kept)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+trc_import_finish_samples (TrcImport *import,
+                           const TrcFaults *faults,
+                           gboolean done,
+                           GError **error)
+{
+  TrcStore *store = import->store;
+  const char *name = import->file_name;
+
+  if (done && !has_new_samples (&store->profiles) &&
+      faults->bad_references + faults->bad_values + faults->damaged > 0)
+    done = trc_fail (
+        error, G_IO_ERROR_INVALID_DATA, "%s",
+        faults->bad_references > 0
+            ? _ ("No sample can be read: they refer to table entries that do not exist")
+        : faults->bad_values > 0 ? _ ("No sample can be read: they have the wrong number of values")
+                                 : _ ("No sample can be read: the data is damaged"));
+  if (!done)
+    {
+      trc_profiles_revert (&store->profiles);
+      return FALSE;
+    }
+
+  trc_profiles_commit (&store->profiles);
+  trc_store_warn (store, "bad-reference", faults->bad_references,
+                  _ ("%s: samples that refer to a table entry that does not exist were left out"),
+                  name);
+  trc_store_warn (store, "wrong-value-count", faults->bad_values,
+                  _ ("%s: samples with the wrong number of values were left out"), name);
+  trc_store_warn (store, "damaged", faults->damaged, _ ("%s: damaged entries were left out"), name);
+  trc_store_warn (store, "bad-label", faults->bad_labels,
+                  _ ("%s: labels or attributes that cannot be read were left out"), name);
+
+  trc_store_warn (store, "repeated-type", faults->repeated_types,
+                  _ ("%s: columns that repeat a sample type were left out"), name);
+
+  /* A capture among the files sets the origin anew. */
+  if (store->hosts->len == 0 && store->profiles.first_ns > 0)
+    {
+      store->origin_ns = store->profiles.first_ns;
+      store->end_ps =
+          MIN (trc_multiply (store->profiles.last_ns - store->origin_ns + 1, 1000), TRC_TIME_MAX);
+    }
+  return TRUE;
+}
