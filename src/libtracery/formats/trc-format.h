@@ -43,6 +43,8 @@ extern const TrcFormat trc_format_xplane;
 extern const TrcFormat trc_format_trace;
 extern const TrcFormat trc_format_pprof;
 extern const TrcFormat trc_format_otlp;
+extern const TrcFormat trc_format_graph_debug_info;
+extern const TrcFormat trc_format_tfdbg;
 
 /* For anything else, the error says what the file is, where that can be told. */
 const TrcFormat *trc_format_recognise (TrcSource *source, const char *file_name, GError **error);
