@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: MIT
+"""Prints the closing line of a CI run. Usage: count.py FAILED_STAGES MESON_TESTLOG_JSON…"""
+
+import json
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+
+def count_cases(test: dict) -> Counter:
+    """A program that speaks TAP has a case for each line; any other is one case."""
+    if test["is_fail"]:
+        return Counter(failed=1)
+    lines = re.findall(r"^ok \d.*", test["stdout"], re.MULTILINE)
+    if not lines:
+        return Counter(["skipped" if test["result"] == "SKIP" else "passed"])
+    return Counter("skipped" if "# SKIP" in line else "passed" for line in lines)
+
+
+def main() -> int:
+    total: Counter = Counter()
+    for path in filter(Path.exists, map(Path, sys.argv[2:])):
+        with path.open(encoding="utf-8", errors="replace") as log:
+            for line in log:
+                total += count_cases(json.loads(line))
+
+    # A stage can fail without a failed test, as when it does not compile.
+    failed = max(total["failed"], int(sys.argv[1]))
+    skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
+    print(f"{total['passed']} passed, {failed} failed{skipped}")
+    return 1 if failed or not total["passed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The layout of a track into lanes, against brute force. */
+
+#include "random-track.h"
+
+#include "store/trc-lanes.h"
+
+static const TrackShape shapes[] = {
+  { "single", 1, 5, 5, 0 },
+  { "instants", 500, 1, 0, 0 },
+  { "ties", 2000, 1, 3, 0 },
+  { "sparse", 3000, 100, 20, 0 },
+  { "deep", 3000, 2, 600, 0 },
+  /* These are large enough to be laid out in parts, side by side. */
+  { "long-flat", 400000, 100, 60, 0 },
+  { "long-nested", 400000, 100, 300, 2000 },
+  { "long-crowded", 400000, 4, 200, 0 },
+  { "long-overhung", 400000, 2, 1000, 20000 },
+};
+
+static guint32
+take_first_free (GArray *ends, gint64 start_ps, gint64 end_ps)
+{
+  guint32 lane = 0;
+
+  while (lane < ends->len && g_array_index (ends, gint64, lane) > start_ps)
+    lane++;
+  g_array_set_size (ends, MAX (ends->len, lane + 1));
+  g_array_index (ends, gint64, lane) = end_ps;
+  return lane;
+}
+
+static void
+check_lanes (const TrcTrack *track)
+{
+  g_autoptr (GArray) work = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GArray) bookkeeping = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autofree guint32 *seen = g_new0 (guint32, track->n_lanes);
+  gint64 last_end_ps = 0;
+
+  for (guint32 i = 0; i < track->n_events; i++)
+    {
+      gboolean apart = g_str_equal (trc_track_kind (track, i)->name, "MemoryAllocation");
+      guint32 lane = (apart ? track->n_work_lanes : 0) +
+                     take_first_free (apart ? bookkeeping : work, track->start_ps[i],
+                                      trc_track_end (track, i));
+
+      g_assert_cmpuint (lane, <, track->n_lanes);
+      g_assert_cmpuint (trc_lane_events (track, lane)[seen[lane]++], ==, i);
+      last_end_ps = MAX (last_end_ps, trc_track_end (track, i));
+    }
+  g_assert_cmpuint (track->n_work_lanes, ==, work->len);
+  g_assert_cmpuint (track->n_lanes, ==, work->len + bookkeeping->len);
+  g_assert_cmpint (track->end_ps, ==, last_end_ps);
+  for (guint32 lane = 0; lane < track->n_lanes; lane++)
+    g_assert_cmpuint (track->lanes[lane].n_events, ==, seen[lane]);
+}
+
+static void
+check_node (const TrcTrack *track, const TrcNode *node, const guint32 *events, gsize count)
+{
+  guint32 longest = events[0];
+
+  for (gsize i = 0; i < count; i++)
+    if (track->duration_ps[events[i]] > track->duration_ps[longest])
+      longest = events[i];
+  g_assert_cmpuint (node->longest, ==, longest);
+  g_assert_cmpint (node->longest_ps, ==, track->duration_ps[longest]);
+  g_assert_cmpuint (node->kind, ==, trc_tag_kind (track->tags[longest]));
+  g_assert_cmpint (node->start_ps, ==, track->start_ps[events[0]]);
+  g_assert_cmpint (node->end_ps, ==, trc_track_end (track, events[count - 1]));
+}
+
+static void
+check_tree (const TrcTrack *track, guint32 lane)
+{
+  TrcLevels levels = trc_lane_levels (&track->lanes[lane]);
+  gsize n_events = track->lanes[lane].n_events, span = TRC_LEAF_SIZE;
+
+  for (guint level = 0; level < levels.n_levels; level++, span *= TRC_FAN_OUT)
+    for (gsize first = 0; first < n_events; first += span)
+      check_node (track, &track->nodes[levels.first[level] + first / span],
+                  trc_lane_events (track, lane) + first, MIN (span, n_events - first));
+}
+
+static guint32
+find_parent (const TrcTrack *track, guint32 event)
+{
+  for (guint32 other = event; other-- > 0 && !(track->tags[event] & TRC_TAG_ASYNC);)
+    if (!(track->tags[other] & TRC_TAG_ASYNC) && track->duration_ps[other] > 0 &&
+        trc_track_end (track, other) >= trc_track_end (track, event))
+      return other;
+  return TRC_NONE;
+}
+
+static guint32
+find_first_alive (const TrcTrack *track, gint64 time_ps)
+{
+  guint32 event = 0;
+
+  while (event < track->n_events && track->start_ps[event] < time_ps &&
+         trc_track_end (track, event) <= time_ps)
+    event++;
+  return event;
+}
+
+static void
+test_shape (gconstpointer shape)
+{
+  g_autoptr (TraceryDocument) document = load_random_track (shape);
+  const TrcTrack *track = first_track (document);
+
+  check_lanes (track);
+  for (guint32 lane = 0; lane < track->n_lanes; lane++)
+    check_tree (track, lane);
+
+  for (guint32 i = 0; i<track->n_events; i += track->n_events> 10000 ? 9973 : 1)
+    {
+      guint32 lane = trc_lanes_find_lane (track, i);
+
+      g_assert_cmpuint (trc_lane_events (track, lane)[trc_lane_search (track, lane, i)], ==, i);
+      g_assert_cmpuint (trc_lanes_find_first_alive (track, track->start_ps[i]), ==,
+                        find_first_alive (track, track->start_ps[i]));
+      /* Which side an instant on a boundary belongs to is left open. */
+      if (track->duration_ps[i] > 0)
+        g_assert_cmpuint (trc_lanes_find_parent (track, i), ==, find_parent (track, i));
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++)
+    {
+      g_autofree char *path = g_strconcat ("/lanes/", shapes[i].name, NULL);
+
+      g_test_add_data_func (path, &shapes[i], test_shape);
+    }
+  return g_test_run ();
+}

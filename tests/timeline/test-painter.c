@@ -1,0 +1,294 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The timeline painter: what it draws, and that picking finds what is drawn. */
+
+#include "api/trc-painters.h"
+#include "test-util.h"
+#include "test-xspace.h"
+
+#define WIDTH 800
+#define HEIGHT 400
+#define MS G_GINT64_CONSTANT (1000000000)
+#define HOUR (3600000 * MS)
+
+/* The ids of the fixture's events. */
+enum
+{
+  KERNEL,
+  OUTER,
+  FIRST,
+  SECOND,
+  TICK
+};
+
+typedef struct
+{
+  TraceryDocument *document;
+  TraceryTimeline *timeline;
+  TrcTimeline *painter;
+  cairo_surface_t *image;
+} Fixture;
+
+static void
+draw (Fixture *self)
+{
+  cairo_t *cr = cairo_create (self->image);
+
+  tracery_timeline_draw (self->timeline, cr, WIDTH, HEIGHT);
+  g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy (cr);
+  cairo_surface_flush (self->image);
+}
+
+static void
+set_up (Fixture *self, gconstpointer data)
+{
+  g_autoptr (TestXSpace) space = test_xspace_new ();
+
+  test_xspace_plane (space, "/host:CPU");
+  test_xspace_line (space, "main", 0);
+  test_xspace_event (space, "outer", 0, HOUR);
+  test_xspace_event (space, "work", 10 * MS, 20 * MS);
+  test_xspace_event (space, "work", 50 * MS, 30 * MS);
+  test_xspace_event (space, "tick", HOUR - 1000, 78);
+  test_xspace_plane (space, "/device:GPU:0");
+  test_xspace_line (space, "stream", 0);
+  test_xspace_event (space, "kernel", 20 * MS, 40 * MS);
+
+  self->document = test_xspace_load (space);
+  self->timeline = tracery_timeline_new (self->document);
+  self->painter = trc_timeline_get_painter (self->timeline);
+  self->image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  tracery_timeline_set_range (self->timeline, 0, 100 * MS);
+  draw (self);
+}
+
+static void
+tear_down (Fixture *self, gconstpointer data)
+{
+  cairo_surface_destroy (self->image);
+  g_object_unref (self->timeline);
+  g_object_unref (self->document);
+}
+
+static guint32
+pixel (cairo_surface_t *image, int x, int y)
+{
+  guint32 value;
+
+  memcpy (&value,
+          cairo_image_surface_get_data (image) +
+              (gsize) y * cairo_image_surface_get_stride (image) + x * sizeof value,
+          sizeof value);
+  return value;
+}
+
+/* Where a click gives the event. */
+static cairo_rectangle_int_t
+locate (Fixture *self, guint64 event)
+{
+  int left = WIDTH, right = 0, top = HEIGHT, bottom = 0;
+
+  for (int y = 0; y < HEIGHT; y += 3)
+    for (int x = 0; x < WIDTH; x += 2)
+      if (trc_timeline_pick (self->painter, x, y).event == event)
+        {
+          left = MIN (left, x);
+          right = MAX (right, x);
+          top = MIN (top, y);
+          bottom = MAX (bottom, y);
+        }
+  g_assert_cmpint (left, <=, right);
+  return (cairo_rectangle_int_t){ left, top, right - left, bottom - top };
+}
+
+/* Taken near the right end, clear of the label. */
+static guint32
+color_in (cairo_surface_t *image, cairo_rectangle_int_t box, int scale)
+{
+  return pixel (image, (box.x + box.width - 15) * scale, (box.y + box.height / 2) * scale);
+}
+
+static guint32
+color_of (Fixture *self, guint64 event)
+{
+  return color_in (self->image, locate (self, event), 1);
+}
+
+static void
+assert_covers (Fixture *self, guint64 event, gint64 start_ps, gint64 end_ps)
+{
+  cairo_rectangle_int_t box = locate (self, event);
+  gint64 slack_ps =
+      (tracery_timeline_get_end (self->timeline) - tracery_timeline_get_start (self->timeline)) /
+      50;
+
+  g_assert_cmpint (ABS (trc_timeline_time_at (self->painter, box.x) - start_ps), <=, slack_ps);
+  g_assert_cmpint (ABS (trc_timeline_time_at (self->painter, box.x + box.width) - end_ps), <=,
+                   slack_ps);
+  g_assert_cmphex (color_in (self->image, box, 1), !=,
+                   pixel (self->image, box.x - 9, box.y + box.height / 2));
+}
+
+static void
+test_places (Fixture *self, gconstpointer data)
+{
+  assert_covers (self, KERNEL, 20 * MS, 60 * MS);
+  assert_covers (self, FIRST, 10 * MS, 30 * MS);
+  assert_covers (self, SECOND, 50 * MS, 80 * MS);
+  g_assert_cmpint (locate (self, KERNEL).y, <, locate (self, OUTER).y);
+  g_assert_cmpint (locate (self, OUTER).y, <, locate (self, FIRST).y);
+  g_assert_cmpint (locate (self, FIRST).y, ==, locate (self, SECOND).y);
+}
+
+static void
+test_picoseconds_after_an_hour (Fixture *self, gconstpointer data)
+{
+  tracery_timeline_set_range (self->timeline, HOUR - 1400, HOUR - 400);
+  draw (self);
+  assert_covers (self, TICK, HOUR - 1000, HOUR - 922);
+}
+
+static void
+test_short_event_can_be_clicked_from_afar (Fixture *self, gconstpointer data)
+{
+  tracery_timeline_set_range (self->timeline, 0, HOUR);
+  draw (self);
+  g_assert_cmpint (locate (self, TICK).x, >, WIDTH * 3 / 4);
+}
+
+static void
+test_colors (Fixture *self, gconstpointer data)
+{
+  guint32 light = color_of (self, FIRST), paper = pixel (self->image, 1, HEIGHT - 1);
+
+  g_assert_cmphex (color_of (self, SECOND), ==, light);
+  g_assert_cmpuint (paper & 0xff, >, 0xc0);
+  tracery_timeline_set_dark (self->timeline, TRUE);
+  draw (self);
+  g_assert_cmphex (color_of (self, FIRST), !=, light);
+  g_assert_cmpuint (pixel (self->image, 1, HEIGHT - 1) & 0xff, <, 0x40);
+}
+
+static void
+test_label (Fixture *self, gconstpointer data)
+{
+  cairo_rectangle_int_t box = locate (self, SECOND);
+  guint n_inked = 0;
+
+  for (int x = box.x + 10; x < box.x + 40; x++)
+    n_inked += pixel (self->image, x, box.y + box.height / 2) != color_in (self->image, box, 1);
+  g_assert_cmpuint (n_inked, >, 3);
+}
+
+static void
+test_highlight (Fixture *self, gconstpointer data)
+{
+  g_autoptr (TraceryFilter) filter = g_object_new (TRACERY_TYPE_FILTER, "name", "work", NULL);
+  g_autoptr (TraceryEventSet) hits =
+      tracery_document_find_events (self->document, filter, NULL, NULL);
+  guint32 work = color_of (self, FIRST), kernel = color_of (self, KERNEL);
+
+  tracery_timeline_set_highlight (self->timeline, hits);
+  draw (self);
+  g_assert_cmphex (color_of (self, FIRST), ==, work);
+  g_assert_cmphex (color_of (self, KERNEL), !=, kernel);
+  g_assert_cmphex (color_of (self, KERNEL), ==, color_of (self, OUTER));
+}
+
+static void
+test_moves (Fixture *self, gconstpointer data)
+{
+  g_assert_cmpuint (trc_timeline_move (self->painter, FIRST, TRC_MOVE_RIGHT), ==, SECOND);
+  g_assert_cmpuint (trc_timeline_move (self->painter, SECOND, TRC_MOVE_LEFT), ==, FIRST);
+  g_assert_cmpuint (trc_timeline_move (self->painter, SECOND, TRC_MOVE_UP), ==, OUTER);
+  g_assert_cmpuint (trc_timeline_move (self->painter, OUTER, TRC_MOVE_DOWN), ==, FIRST);
+}
+
+/* An image is written directly and other surfaces through cairo; both must give the same picture.
+ */
+static void
+test_any_surface_and_scale (Fixture *self, gconstpointer data)
+{
+  cairo_rectangle_int_t box = locate (self, SECOND);
+
+  for (int recorded = 0; recorded < 2; recorded++)
+    {
+      cairo_surface_t *large =
+          cairo_image_surface_create (CAIRO_FORMAT_ARGB32, 2 * WIDTH, 2 * HEIGHT);
+      cairo_surface_t *recording = cairo_recording_surface_create (CAIRO_CONTENT_COLOR_ALPHA, NULL);
+      cairo_t *cr = cairo_create (recorded ? recording : large);
+
+      cairo_scale (cr, 2, 2);
+      tracery_timeline_draw (self->timeline, cr, WIDTH, HEIGHT);
+      cairo_destroy (cr);
+      cr = cairo_create (large);
+      cairo_set_source_surface (cr, recording, 0, 0);
+      cairo_paint (cr);
+      cairo_destroy (cr);
+      g_assert_cmphex (color_in (large, box, 2), ==, color_in (self->image, box, 1));
+      cairo_surface_destroy (recording);
+      cairo_surface_destroy (large);
+    }
+}
+
+static void
+test_stays_inside_the_clip (Fixture *self, gconstpointer data)
+{
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create (image);
+
+  cairo_rectangle (cr, 300, 50, 100, 100);
+  cairo_clip (cr);
+  cairo_translate (cr, -20, -10);
+  tracery_timeline_draw (self->timeline, cr, 2 * WIDTH, 2 * HEIGHT);
+  cairo_destroy (cr);
+  for (int y = 0; y < HEIGHT; y++)
+    for (int x = 0; x < WIDTH; x++)
+      g_assert_cmpint (pixel (image, x, y) != 0, ==, x >= 300 && x < 400 && y >= 50 && y < 150);
+  cairo_surface_destroy (image);
+}
+
+static void
+test_extreme_ranges_and_sizes (Fixture *self, gconstpointer data)
+{
+  static const gint64 times[] = { G_MININT64, -1, 0, 1, HOUR, G_MAXINT64 };
+  static const int sizes[] = { 0, 1, 30, 500 };
+  cairo_t *cr = cairo_create (self->image);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (times) * G_N_ELEMENTS (times); i++)
+    {
+      tracery_timeline_set_range (self->timeline, times[i / G_N_ELEMENTS (times)],
+                                  times[i % G_N_ELEMENTS (times)]);
+      g_assert_cmpint (tracery_timeline_get_start (self->timeline), <,
+                       tracery_timeline_get_end (self->timeline));
+      for (gsize j = 0; j < G_N_ELEMENTS (sizes) * G_N_ELEMENTS (sizes); j++)
+        tracery_timeline_draw (self->timeline, cr, sizes[j / G_N_ELEMENTS (sizes)],
+                               sizes[j % G_N_ELEMENTS (sizes)]);
+    }
+  g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy (cr);
+}
+
+static void
+add (const char *path, void (*test) (Fixture *self, gconstpointer data))
+{
+  g_test_add (path, Fixture, NULL, set_up, test, tear_down);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add ("/painter/places", test_places);
+  add ("/painter/picoseconds-after-an-hour", test_picoseconds_after_an_hour);
+  add ("/painter/short-event-can-be-clicked-from-afar", test_short_event_can_be_clicked_from_afar);
+  add ("/painter/colors", test_colors);
+  add ("/painter/label", test_label);
+  add ("/painter/highlight", test_highlight);
+  add ("/painter/moves", test_moves);
+  add ("/painter/any-surface-and-scale", test_any_surface_and_scale);
+  add ("/painter/stays-inside-the-clip", test_stays_inside_the_clip);
+  add ("/painter/extreme-ranges-and-sizes", test_extreme_ranges_and_sizes);
+  return g_test_run ();
+}
