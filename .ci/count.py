@@ -10,7 +10,7 @@ from pathlib import Path
 
 def count_cases(test: dict) -> Counter:
     """A program that speaks TAP has a case for each line; any other is one case."""
-    if test["is_fail"]:
+    if test["result"] not in ("OK", "SKIP"):
         return Counter(failed=1)
     lines = re.findall(r"^ok \d.*", test["stdout"], re.MULTILINE)
     if not lines:

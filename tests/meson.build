@@ -53,6 +53,9 @@ if get_option('introspection')
   script_depends += libtracery_gir
 endif
 
+# Without the debugging switches, which cost time.
+bench_env = environment(script_variables + {'G_DEBUG': '', 'G_SLICE': ''})
+
 libtest_dep = declare_dependency(
   link_with: [
     static_library(

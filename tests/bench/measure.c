@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Times the named steps on a capture, and prints a figure a line.
+ * Usage: measure PATH STEP…, where most steps need "open" before them. */
+
+#include "api/trc-painters.h"
+#include "test-util.h"
+#include "xspace.pb-c.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define N_FRAMES 600
+#define N_FILLS 10000
+#define N_PASSES 3
+
+typedef struct
+{
+  const char *path;
+  TraceryDocument *document;
+} Bench;
+
+static double
+read_clock (clockid_t clock)
+{
+  struct timespec now;
+
+  clock_gettime (clock, &now);
+  return (double) now.tv_sec + (double) now.tv_nsec / 1e9;
+}
+
+static double
+read_peak_bytes (void)
+{
+  g_autofree char *status = NULL;
+
+  g_assert_true (g_file_get_contents ("/proc/self/status", &status, NULL, NULL));
+  return 1024 * g_ascii_strtod (strstr (status, "VmHWM:") + strlen ("VmHWM:"), NULL);
+}
+
+static void
+keep_briefly (gpointer object, GError *error)
+{
+  g_assert_no_error (error);
+  g_object_unref (object);
+}
+
+static void
+run_open (Bench *self)
+{
+  self->document = test_load_path (self->path);
+  printf ("events %" G_GUINT64_FORMAT "\n", tracery_document_get_n_events (self->document));
+}
+
+/* The baseline for opening. The message is left to the end of the process, as the document is. */
+static void
+run_unpack (Bench *self)
+{
+  GMappedFile *file = g_mapped_file_new (self->path, FALSE, NULL);
+
+  g_assert_nonnull (trc__pb__xspace__unpack (NULL, g_mapped_file_get_length (file),
+                                             (const guint8 *) g_mapped_file_get_contents (file)));
+}
+
+/* The baseline for a frame. */
+static double
+time_fills (cairo_t *cr)
+{
+  g_autoptr (GRand) rng = g_rand_new_with_seed (1);
+  double start = read_clock (CLOCK_THREAD_CPUTIME_ID);
+
+  for (int i = 0; i < N_FILLS; i++)
+    {
+      cairo_set_source_rgb (cr, (i % 16) / 16.0, 0.5, 0.5);
+      cairo_rectangle (cr, g_rand_int_range (rng, 0, WIDTH), g_rand_int_range (rng, 0, HEIGHT),
+                       g_rand_int_range (rng, 1, 13), 14);
+      cairo_fill (cr);
+    }
+  return read_clock (CLOCK_THREAD_CPUTIME_ID) - start;
+}
+
+/* Zooms from everything down to ten microseconds and back, three times, while panning and
+ * scrolling. */
+static void
+go_to_frame (Bench *self, TraceryTimeline *timeline, int frame)
+{
+  TrcTimeline *painter = trc_timeline_get_painter (timeline);
+  gint64 start_ps = tracery_document_get_start (self->document);
+  double whole_ps = (double) (tracery_document_get_end (self->document) - start_ps);
+  double progress = (double) frame / N_FRAMES;
+  double span_ps = whole_ps * pow (1e7 / whole_ps, 1 - fabs (1 - 2 * fmod (3 * progress, 1)));
+  gint64 left_ps = start_ps + (gint64) ((whole_ps - span_ps) * progress);
+  int position, page, total;
+
+  tracery_timeline_set_range (timeline, left_ps, left_ps + (gint64) span_ps);
+  trc_timeline_get_scroll (painter, &position, &page, &total);
+  trc_timeline_set_scroll (painter, (int) (MAX (0, total - page) * progress));
+}
+
+static int
+compare_doubles (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+/* Each frame counts with its best pass, which leaves out what else the machine was doing. */
+static void
+run_frames (Bench *self)
+{
+  g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (self->document);
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create (image);
+  double costs[N_FRAMES], fills = G_MAXDOUBLE;
+
+  for (int pass = 0; pass < N_PASSES; pass++)
+    {
+      fills = fmin (fills, time_fills (cr));
+      for (int frame = 0; frame < N_FRAMES; frame++)
+        {
+          double start = read_clock (CLOCK_THREAD_CPUTIME_ID);
+
+          go_to_frame (self, timeline, frame);
+          tracery_timeline_draw (timeline, cr, WIDTH, HEIGHT);
+          costs[frame] = fmin (pass > 0 ? costs[frame] : G_MAXDOUBLE,
+                               read_clock (CLOCK_THREAD_CPUTIME_ID) - start);
+        }
+    }
+  qsort (costs, N_FRAMES, sizeof *costs, compare_doubles);
+  printf ("fills_s %g\nframe_median_s %g\nframe_p99_s %g\nframe_worst_s %g\n", fills,
+          costs[N_FRAMES / 2], costs[N_FRAMES * 99 / 100], costs[N_FRAMES - 1]);
+  cairo_destroy (cr);
+  cairo_surface_destroy (image);
+}
+
+static void
+run_search (Bench *self)
+{
+  g_autoptr (TraceryFilter) filter = g_object_new (TRACERY_TYPE_FILTER, "text", "fusion", NULL);
+  GError *error = NULL;
+  TraceryEventSet *hits = tracery_document_find_events (self->document, filter, NULL, &error);
+
+  keep_briefly (hits, error);
+}
+
+static const struct
+{
+  const char *name;
+  void (*run) (Bench *self);
+} steps[] = {
+  { "open", run_open },
+  { "unpack", run_unpack },
+  { "frames", run_frames },
+  { "search", run_search },
+};
+
+static void
+run_step (Bench *self, const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
+    if (g_str_equal (name, steps[i].name))
+      {
+        double wall = read_clock (CLOCK_MONOTONIC), cpu = read_clock (CLOCK_PROCESS_CPUTIME_ID);
+
+        steps[i].run (self);
+        printf ("%s_s %g\n", name, read_clock (CLOCK_MONOTONIC) - wall);
+        printf ("%s_cpu_s %g\n", name, read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu);
+        printf ("%s_peak %.0f\n", name, read_peak_bytes ());
+        return;
+      }
+  g_error ("There is no step named %s", name);
+}
+
+int
+main (int argc, char **argv)
+{
+  Bench self = { argv[1] };
+
+  for (int i = 2; i < argc; i++)
+    run_step (&self, argv[i]);
+  g_clear_object (&self.document);
+  return 0;
+}
