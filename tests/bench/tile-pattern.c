@@ -3,6 +3,7 @@
 #include "tile.h"
 
 #include "formats/trc-container.h"
+#include "store/trc-index.h"
 
 static gint64
 find_stat_key (const Trc__Pb__XPlane *plane, const char *name)
