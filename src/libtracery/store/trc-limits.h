@@ -32,8 +32,8 @@
 #define TRC_MAX_FRAMES_FLOOR (1U << 21)
 #define TRC_MAX_FRAMES_PER_BYTE 16
 
-/* Of all distinct stacks together, in a tree that is turned bottom-up. */
-#define TRC_MAX_INVERTED_FRAMES (1U << 27)
+/* Of all distinct stacks together, in a tree that is turned bottom-up or grouped. */
+#define TRC_MAX_DERIVED_FRAMES (1U << 26)
 
 /* From 3 days before the origin to 100 days after it, so that the difference
  * of any two times fits 64 bits. */

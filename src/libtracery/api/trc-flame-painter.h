@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "paint/trc-flame.h"
+#include "tracery.h"
+
+/* As trc-painters.h, for the flame graph. This header is not installed. */
+
+TRC_PRIVATE_API
+TrcFlame *trc_flame_graph_get_painter (TraceryFlameGraph *self);
+
+/* The heaviest stack that ends in a box, or NULL. */
+TRC_PRIVATE_API
+TraceryStack *trc_flame_graph_dup_stack (TraceryFlameGraph *self, guint32 box);
+
+/* Its innermost frame, at a cost that does not grow with the depth. */
+TRC_PRIVATE_API
+TraceryFrame *trc_flame_graph_dup_frame (TraceryFlameGraph *self, guint32 box);
