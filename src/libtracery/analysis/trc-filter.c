@@ -3,6 +3,7 @@
 #include "trc-filter.h"
 
 #include "store/trc-lanes.h"
+#include "trc-totals.h"
 
 void
 trc_filter_clear (TrcFilter *filter)
@@ -156,6 +157,94 @@ select_kinds (TrcSelection *selection,
   return TRUE;
 }
 
+static gboolean
+is_call_at (const char *name, const char *base_name, gint64 line)
+{
+  gsize length = strlen (base_name);
+
+  return *name == '$' && strncmp (name + 1, base_name, length) == 0 && name[1 + length] == ':' &&
+         (line == 0 || g_ascii_strtoll (name + 2 + length, NULL, 10) == line);
+}
+
+static guint8 *
+add_mask (TrcSelection *selection, gsize size)
+{
+  guint8 *mask = trc_new0 (guint8, size);
+
+  g_ptr_array_add (selection->masks, mask);
+  return mask;
+}
+
+static gboolean
+select_calls (TrcSelection *selection, const TrcFilter *filter, GError **error)
+{
+  g_autofree char *base_name = g_path_get_basename (filter->file);
+  const TrcKind *kinds = NULL;
+  guint8 *mask = NULL;
+
+  TRC_VEC_FOREACH (selected, &selection->tracks)
+    {
+      if (selected->track->kinds != kinds)
+        {
+          kinds = selected->track->kinds;
+          if ((mask = add_mask (selection, selected->track->n_kinds)) == NULL)
+            return trc_fail_memory (error);
+          for (guint32 i = 0; i < selected->track->n_kinds; i++)
+            mask[i] = (guint8) is_call_at (kinds[i].name, base_name, filter->line);
+        }
+      selected->calls = mask;
+    }
+  return TRUE;
+}
+
+static gboolean
+is_in_group (const TrcOps *ops, const TrcOp *op, TrcGrouping by, const char *wanted)
+{
+  g_autofree char *name = wanted != NULL ? trc_op_dup_group (ops, op, by) : NULL;
+
+  return g_strcmp0 (name, wanted) == 0;
+}
+
+static gboolean
+select_ops (TrcSelection *selection,
+            TrcModel *model,
+            const TrcFilter *filter,
+            GCancellable *cancellable,
+            GError **error)
+{
+  const TrcOps *ops = trc_ops_get (model, cancellable, error);
+  guint8 *mask, *passes;
+  guint32 file;
+
+  if (ops == NULL)
+    return FALSE;
+  if ((mask = add_mask (selection, ops->list.len)) == NULL ||
+      (passes = add_mask (selection, trc_stacks_count (ops->stacks))) == NULL)
+    return trc_fail_memory (error);
+
+  /* A stack passes through the line if its parent does or it ends there. */
+  file = filter->file != NULL ? trc_strings_find (ops->stacks->strings, filter->file) : TRC_NONE;
+  passes[0] = filter->file == NULL;
+  for (guint32 i = 1; i < trc_stacks_count (ops->stacks); i++)
+    {
+      const TrcFrame *frame = &ops->stacks->frames.data[trc_stacks_top (ops->stacks, i)];
+
+      passes[i] = passes[trc_stacks_parent (ops->stacks, i)] ||
+                  (frame->file == file && (filter->line == 0 || frame->line == filter->line));
+    }
+  for (gsize i = 1; i < ops->list.len; i++)
+    mask[i] = passes[ops->list.data[i].stack] &&
+              is_in_group (ops, &ops->list.data[i], TRC_BY_SCOPE, filter->scope) &&
+              is_in_group (ops, &ops->list.data[i], TRC_BY_CATEGORY, filter->category);
+
+  selection->op_mask = mask;
+  TRC_VEC_FOREACH (selected, &selection->tracks)
+    selected->ops =
+        selected->track->number < ops->n_tracks ? ops->by_event[selected->track->number] : NULL;
+  return filter->file == NULL || filter->scope != NULL || filter->category != NULL ||
+         select_calls (selection, filter, error);
+}
+
 gboolean
 trc_selection_init (TrcSelection *selection,
                     TrcModel *model,
@@ -172,5 +261,7 @@ trc_selection_init (TrcSelection *selection,
 
   return select_tracks (selection, model, filter, error) &&
          ((filter->name == NULL && filter->text == NULL) ||
-          select_kinds (selection, filter, cancellable, error));
+          select_kinds (selection, filter, cancellable, error)) &&
+         ((filter->scope == NULL && filter->category == NULL && filter->file == NULL) ||
+          select_ops (selection, model, filter, cancellable, error));
 }

@@ -69,6 +69,8 @@ typedef struct
   guint32 first;
   guint32 end;
   const guint8 *kinds; /* whether each kind is selected; NULL for all */
+  const guint32 *ops;  /* each event's op, if the selection has an op mask */
+  const guint8 *calls; /* whether each kind is a Python call that passes for a selected op */
 } TrcSelected;
 
 /* A filter, worked out for one model. */
@@ -78,6 +80,7 @@ typedef struct
   gint64 start_ps;
   gint64 end_ps;
   gboolean has_range;
+  const guint8 *op_mask; /* whether each op is selected; NULL unless the filter asks about ops */
   GPtrArray *masks;
 } TrcSelection;
 
@@ -96,6 +99,10 @@ trc_selection_has (const TrcSelection *selection, const TrcSelected *selected, g
 {
   const TrcTrack *track = selected->track;
 
+  if (selection->op_mask != NULL &&
+      !(selected->ops != NULL && selection->op_mask[selected->ops[event]]) &&
+      !(selected->calls != NULL && selected->calls[trc_tag_kind (track->tags[event])]))
+    return FALSE;
   return (selected->kinds == NULL || selected->kinds[trc_tag_kind (track->tags[event])]) &&
          (!selection->has_range || track->start_ps[event] >= selection->start_ps ||
           trc_track_end (track, event) > selection->start_ps);

@@ -73,6 +73,13 @@ trc_table_add_integer (TrcTable *table, gint64 value)
 }
 
 void
+trc_table_add_known (TrcTable *table, gboolean is_known, gint64 value)
+{
+  trc_table_add_cell (table,
+                      &(TrcCell){ is_known ? TRC_CELL_INTEGER : TRC_CELL_NULL, .integer = value });
+}
+
+void
 trc_table_add_real (TrcTable *table, double value)
 {
   trc_table_add_cell (

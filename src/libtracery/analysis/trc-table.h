@@ -56,6 +56,7 @@ void trc_table_unref (TrcTable *table);
 void trc_table_add_column (TrcTable *table, const char *key, const char *title, const char *unit);
 void trc_table_add_null (TrcTable *table);
 void trc_table_add_integer (TrcTable *table, gint64 value);
+void trc_table_add_known (TrcTable *table, gboolean is_known, gint64 value); /* else null */
 void trc_table_add_real (TrcTable *table, double value);     /* null unless finite */
 void trc_table_add_text (TrcTable *table, const char *text); /* null for NULL */
 void trc_table_add_cell (TrcTable *table, const TrcCell *cell);

@@ -2,6 +2,10 @@
 
 #include "trc-object.h"
 
+#include "analysis/trc-summary.h"
+
+#define MAX_BINS 1000
+
 /**
  * TraceryEventSet:
  *
@@ -165,4 +169,28 @@ tracery_event_set_get_rank (TraceryEventSet *self, TraceryEvent *event)
                  trc_track_hits_has (&self->hits->tracks[found.track->number], found.index)
              ? (gint64) trc_hits_rank (self->hits, found)
              : -1;
+}
+
+/**
+ * tracery_event_set_compute_histogram:
+ * @self: an event set
+ * @n_bins: how many bins there are at most, from 1 to 1000
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Counts the members by their durations.
+ *
+ * Returns: (transfer full): `from_ps`, `to_ps` and `count`; only the last bin
+ *   includes its end
+ */
+TraceryTable *
+tracery_event_set_compute_histogram (TraceryEventSet *self,
+                                     guint n_bins,
+                                     GCancellable *cancellable,
+                                     GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_EVENT_SET (self), NULL);
+
+  return trc_table_wrap (
+      trc_summary_compute_histogram (self->hits, CLAMP (n_bins, 1, MAX_BINS), cancellable, error));
 }

@@ -18,5 +18,10 @@ TraceryEvent *
 tracery_event_set_step (TraceryEventSet *self, TraceryEvent *from, gint64 time, gboolean forward);
 TRACERY_API
 gint64 tracery_event_set_get_rank (TraceryEventSet *self, TraceryEvent *event);
+TRACERY_API
+TraceryTable *tracery_event_set_compute_histogram (TraceryEventSet *self,
+                                                   guint n_bins,
+                                                   GCancellable *cancellable,
+                                                   GError **error);
 
 G_END_DECLS

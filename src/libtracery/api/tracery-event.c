@@ -2,6 +2,8 @@
 
 #include "trc-object.h"
 
+#include "analysis/trc-event-stack.h"
+#include "analysis/trc-facts.h"
 #include "store/trc-lanes.h"
 #include "store/trc-reader.h"
 
@@ -67,6 +69,12 @@ tracery_event_class_init (TraceryEventClass *klass)
      * The duration, in picoseconds.
      */
     TRC_VALUE ("duration", INT64, tracery_event_get_duration),
+    /**
+     * TraceryEvent:derived:
+     *
+     * Whether Tracery derived the event, and the file does not hold it.
+     */
+    TRC_VALUE ("derived", BOOLEAN, tracery_event_get_derived),
   };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
@@ -231,8 +239,79 @@ tracery_event_get_args (TraceryEvent *self, GError **error)
 
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 
-  if (self->model != NULL)
+  if (self->model != NULL && !tracery_event_get_derived (self))
     args =
         trc_reader_read_all (&reader, self->track->device, self->track->tags[self->index], error);
   return args != NULL ? trc_args_to_variant (args) : NULL;
+}
+
+/**
+ * tracery_event_get_derived:
+ * @self: an event
+ *
+ * Gets whether Tracery derived the event, and the file does not hold it.
+ *
+ * Returns: whether it did
+ */
+gboolean
+tracery_event_get_derived (TraceryEvent *self)
+{
+  g_return_val_if_fail (TRACERY_IS_EVENT (self), FALSE);
+
+  return trc_model_is_derived (self->model, self->track);
+}
+
+/**
+ * tracery_event_get_stack:
+ * @self: an event
+ * @error: return location for an error
+ *
+ * Finds the source code that caused the event, by reading the file.
+ *
+ * It comes from the compiled program, the event's arguments, attached stack
+ * frame files or the Python calls around the event. The first call for a
+ * program decodes it, which can be slow.
+ *
+ * Returns: (transfer full) (nullable): the stack, or %NULL if there is none or
+ *   on an error
+ */
+TraceryStack *
+tracery_event_get_stack (TraceryEvent *self, GError **error)
+{
+  g_auto (TrcResolver) resolver = { 0 };
+  g_autoptr (TrcStacks) stacks = NULL;
+  gboolean uncertain;
+  guint32 stack;
+
+  g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
+
+  if (self->model == NULL)
+    return NULL;
+
+  trc_resolver_init (&resolver, self->model, stacks = trc_stacks_new ());
+  if (!trc_resolver_find_stack (&resolver, (TrcEventRef){ self->track, self->index }, &stack,
+                                &uncertain, error) ||
+      stack == 0)
+    return NULL;
+  return trc_stack_new (stacks, stack, uncertain);
+}
+
+/**
+ * tracery_event_dup_facts:
+ * @self: an event
+ * @error: return location for an error
+ *
+ * Says in words what is known about an op: its HLO text, its launch, and its
+ * rates of arithmetic and memory traffic. This reads the file.
+ *
+ * Returns: (transfer full): a stable `key`, a translated `label` and a
+ *   `value`; no rows for most events that are no ops
+ */
+TraceryTable *
+tracery_event_dup_facts (TraceryEvent *self, GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
+
+  return trc_table_wrap (
+      trc_facts_list (self->model, (TrcEventRef){ self->track, self->index }, error));
 }

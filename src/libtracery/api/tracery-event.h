@@ -27,5 +27,11 @@ TRACERY_API
 TraceryEvent *tracery_event_dup_parent (TraceryEvent *self);
 TRACERY_API
 GVariant *tracery_event_get_args (TraceryEvent *self, GError **error);
+TRACERY_API
+gboolean tracery_event_get_derived (TraceryEvent *self);
+TRACERY_API
+TraceryStack *tracery_event_get_stack (TraceryEvent *self, GError **error);
+TRACERY_API
+TraceryTable *tracery_event_dup_facts (TraceryEvent *self, GError **error);
 
 G_END_DECLS

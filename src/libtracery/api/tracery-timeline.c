@@ -285,3 +285,39 @@ tracery_timeline_write (TraceryTimeline *self,
   return trc_picture_write (draw, trc_timeline_get_painter (self), format, width, height, stream,
                             cancellable, error);
 }
+
+/**
+ * tracery_timeline_set_analysis:
+ * @self: a timeline
+ * @analysis: an analysis of the same document
+ *
+ * Adds the derived tracks, counters and steps.
+ */
+void
+tracery_timeline_set_analysis (TraceryTimeline *self, TraceryAnalysis *analysis)
+{
+  g_return_if_fail (TRACERY_IS_TIMELINE (self));
+  g_return_if_fail (TRACERY_IS_ANALYSIS (analysis));
+  g_return_if_fail (trc_analysis_get_model (analysis)->store ==
+                    trc_timeline_get_painter (self)->model->store);
+
+  trc_timeline_set_model (self->painter, trc_analysis_get_model (analysis));
+}
+
+/**
+ * tracery_timeline_set_host_offset:
+ * @self: a timeline
+ * @host: a host's name
+ * @offset: how much later to draw its events, in picoseconds
+ *
+ * Moves a host along the time axis, where the hosts' clocks disagree. Only the
+ * drawing changes.
+ */
+void
+tracery_timeline_set_host_offset (TraceryTimeline *self, const char *host, gint64 offset)
+{
+  g_return_if_fail (TRACERY_IS_TIMELINE (self));
+  g_return_if_fail (host != NULL);
+
+  trc_timeline_set_host_offset (trc_timeline_get_painter (self), host, offset);
+}

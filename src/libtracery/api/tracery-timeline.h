@@ -39,5 +39,9 @@ gboolean tracery_timeline_write (TraceryTimeline *self,
                                  GOutputStream *stream,
                                  GCancellable *cancellable,
                                  GError **error);
+TRACERY_API
+void tracery_timeline_set_analysis (TraceryTimeline *self, TraceryAnalysis *analysis);
+TRACERY_API
+void tracery_timeline_set_host_offset (TraceryTimeline *self, const char *host, gint64 offset);
 
 G_END_DECLS

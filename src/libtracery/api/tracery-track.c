@@ -2,6 +2,8 @@
 
 #include "trc-object.h"
 
+#include "analysis/trc-analysis.h"
+
 /**
  * TraceryTrack:
  *
@@ -86,6 +88,12 @@ tracery_track_class_init (TraceryTrackClass *klass)
      * The number of events.
      */
     TRC_VALUE ("n-events", UINT64, tracery_track_get_n_events),
+    /**
+     * TraceryTrack:derived:
+     *
+     * Whether Tracery derived the track, and the file does not hold it.
+     */
+    TRC_VALUE ("derived", BOOLEAN, tracery_track_get_derived),
   };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
@@ -171,4 +179,132 @@ tracery_track_dup_device (TraceryTrack *self)
   g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
 
   return trc_device_new (self->model, self->track->device);
+}
+
+/**
+ * tracery_track_get_derived:
+ * @self: a track
+ *
+ * Gets whether Tracery derived the track, and the file does not hold it.
+ *
+ * Returns: whether it did
+ */
+gboolean
+tracery_track_get_derived (TraceryTrack *self)
+{
+  g_return_val_if_fail (TRACERY_IS_TRACK (self), FALSE);
+
+  return trc_model_is_derived (self->model, self->track);
+}
+
+/**
+ * tracery_track_dup_source:
+ * @self: a track
+ *
+ * Gets the stream or thread that a derived track was made from.
+ *
+ * Returns: (transfer full) (nullable): the track; %NULL for a recorded one,
+ *   and for one of a whole device
+ */
+TraceryTrack *
+tracery_track_dup_source (TraceryTrack *self)
+{
+  const TrcTrack *source;
+
+  g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
+
+  source =
+      tracery_track_get_derived (self) ? ((const TrcDerivedTrack *) self->track)->source : NULL;
+  return source != NULL ? trc_track_new (self->model, source) : NULL;
+}
+
+static GBytes *
+lend_column (TraceryTrack *self, const gint64 *column)
+{
+  if (self->model == NULL)
+    return g_bytes_new (NULL, 0);
+  return g_bytes_new_with_free_func (column, self->track->n_events * sizeof *column,
+                                     (GDestroyNotify) trc_model_unref, trc_model_ref (self->model));
+}
+
+/**
+ * tracery_track_dup_starts:
+ * @self: a track
+ *
+ * Gets every event's start in picoseconds, without a copy.
+ *
+ * Returns: (transfer full): signed 64-bit integers in the machine's byte order
+ */
+GBytes *
+tracery_track_dup_starts (TraceryTrack *self)
+{
+  g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
+
+  return lend_column (self, self->track->start_ps);
+}
+
+/**
+ * tracery_track_dup_durations:
+ * @self: a track
+ *
+ * Gets every event's duration in picoseconds, without a copy.
+ *
+ * Returns: (transfer full): signed 64-bit integers in the machine's byte order
+ */
+GBytes *
+tracery_track_dup_durations (TraceryTrack *self)
+{
+  g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
+
+  return lend_column (self, self->track->duration_ps);
+}
+
+/**
+ * tracery_track_dup_name_ids:
+ * @self: a track
+ * @error: return location for an error
+ *
+ * Gets the id of every event's name, for [method@Tracery.Track.lookup_name].
+ *
+ * On a document's recorded tracks, equal names have equal ids.
+ *
+ * Returns: (transfer full): unsigned 32-bit integers in the machine's byte
+ *   order
+ */
+GBytes *
+tracery_track_dup_name_ids (TraceryTrack *self, GError **error)
+{
+  guint32 *ids;
+
+  g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
+
+  if ((ids = trc_new (guint32, self->track->n_events)) == NULL)
+    {
+      trc_set_memory_error (error);
+      return NULL;
+    }
+  for (guint32 i = 0; i < self->track->n_events; i++)
+    ids[i] = trc_track_kind (self->track, i)->name_id;
+  return g_bytes_new_take (ids, self->track->n_events * sizeof *ids);
+}
+
+/**
+ * tracery_track_lookup_name:
+ * @self: a track
+ * @name_id: one of [method@Tracery.Track.dup_name_ids]
+ *
+ * Gets the name that an id stands for.
+ *
+ * Returns: the name, which is empty for an unknown id
+ */
+const char *
+tracery_track_lookup_name (TraceryTrack *self, guint name_id)
+{
+  g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
+
+  if (self->model == NULL)
+    return "";
+  return trc_strings_get (tracery_track_get_derived (self) ? self->model->analysis->strings
+                                                           : self->model->store->strings,
+                          name_id);
 }

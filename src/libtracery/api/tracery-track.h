@@ -19,5 +19,17 @@ TRACERY_API
 guint64 tracery_track_get_n_events (TraceryTrack *self);
 TRACERY_API
 TraceryDevice *tracery_track_dup_device (TraceryTrack *self);
+TRACERY_API
+gboolean tracery_track_get_derived (TraceryTrack *self);
+TRACERY_API
+TraceryTrack *tracery_track_dup_source (TraceryTrack *self);
+TRACERY_API
+GBytes *tracery_track_dup_starts (TraceryTrack *self);
+TRACERY_API
+GBytes *tracery_track_dup_durations (TraceryTrack *self);
+TRACERY_API
+GBytes *tracery_track_dup_name_ids (TraceryTrack *self, GError **error);
+TRACERY_API
+const char *tracery_track_lookup_name (TraceryTrack *self, guint name_id);
 
 G_END_DECLS

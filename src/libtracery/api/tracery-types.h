@@ -18,9 +18,32 @@ typedef struct _TraceryEventSet TraceryEventSet;
 typedef struct _TraceryFilter TraceryFilter;
 typedef struct _TraceryFrame TraceryFrame;
 typedef struct _TraceryProfile TraceryProfile;
+typedef struct _TracerySource TracerySource;
 typedef struct _TraceryStack TraceryStack;
 typedef struct _TraceryTable TraceryTable;
 typedef struct _TraceryTrack TraceryTrack;
+
+/**
+ * TraceryGrouping:
+ * @TRACERY_GROUPING_NAME: the event's or function's name
+ * @TRACERY_GROUPING_SCOPE: the op's name scope
+ * @TRACERY_GROUPING_LINE: the source line
+ * @TRACERY_GROUPING_CATEGORY: the op's HLO category, opcode or type
+ *
+ * What time is added up by.
+ */
+typedef enum
+{
+  TRACERY_GROUPING_NAME,
+  TRACERY_GROUPING_SCOPE,
+  TRACERY_GROUPING_LINE,
+  TRACERY_GROUPING_CATEGORY,
+} TraceryGrouping;
+
+#define TRACERY_TYPE_GROUPING (tracery_grouping_get_type ())
+
+TRACERY_API
+GType tracery_grouping_get_type (void);
 
 /**
  * TraceryWriteFunc:

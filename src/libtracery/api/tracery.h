@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "tracery-analysis.h"
 #include "tracery-call-tree.h"
 #include "tracery-device.h"
 #include "tracery-diagnostic.h"
@@ -12,12 +13,15 @@
 #include "tracery-flame-graph.h"
 #include "tracery-frame.h"
 #include "tracery-loader.h"
+#include "tracery-op-stacks.h"
 #include "tracery-profile.h"
 #include "tracery-row.h"
 #include "tracery-run.h"
+#include "tracery-source-finder.h"
 #include "tracery-source.h"
 #include "tracery-stack.h"
 #include "tracery-table.h"
 #include "tracery-timeline.h"
+#include "tracery-totals.h"
 #include "tracery-track.h"
 #include "tracery-units.h"

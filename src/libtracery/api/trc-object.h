@@ -46,6 +46,7 @@ GVariant *trc_args_to_variant (const TrcArgs *args);
 
 TraceryDocument *trc_document_new (TrcModel *model, GPtrArray *files);
 TrcModel *trc_document_get_model (TraceryDocument *self);
+TrcModel *trc_analysis_get_model (TraceryAnalysis *self);
 TraceryDevice *trc_device_new (TrcModel *model, const TrcDevice *device);
 TraceryTrack *trc_track_new (TrcModel *model, const TrcTrack *track);
 TraceryDiagnostic *trc_diagnostic_new (const TrcDiagnostic *diagnostic);

@@ -44,6 +44,20 @@ choose_base (const TrcTimeline *self, gint64 step_ps)
   return self->range.start_ps / unit_ps * unit_ps;
 }
 
+static void
+draw_extent (TrcTimeline *self, TrcCanvas *canvas, double top)
+{
+  const TrcStore *store = self->model->store;
+  g_autofree char *shown = trc_format_duration (
+      MIN (self->range.end_ps - self->range.start_ps, store->end_ps - store->start_ps));
+  g_autofree char *whole = trc_format_duration (store->end_ps - store->start_ps);
+  /* Translators: the time in view and the length of the whole trace, as in "2.50 ms of 1.20 s" */
+  g_autofree char *extent = g_strdup_printf (_ ("%s of %s"), shown, whole);
+
+  trc_canvas_label (canvas, self->style.font, extent, 8, top, self->plot_x - 12,
+                    self->style.theme.dim_text);
+}
+
 void
 trc_ruler_draw (TrcTimeline *self, TrcCanvas *canvas)
 {
@@ -55,7 +69,9 @@ trc_ruler_draw (TrcTimeline *self, TrcCanvas *canvas)
 
   trc_canvas_fill (canvas, 0, top, self->width, height, theme->background);
   trc_canvas_fill (canvas, 0, self->rows_top - 1, self->width, 1, theme->line);
-  if (base_ps != 0)
+  if (base_ps == 0)
+    draw_extent (self, canvas, top + 4);
+  else
     {
       g_autofree char *base = trc_format_time (base_ps, 1);
 
@@ -121,16 +137,37 @@ draw_activity (TrcTimeline *self,
       }
 }
 
+/* The first host's steps, as a ribbon along the top. Where they are too many to tell apart, it is
+ * left out. */
+static void
+draw_steps (TrcTimeline *self, TrcCanvas *canvas)
+{
+  const TrcAnalysis *analysis = self->model->analysis;
+  gsize first, end = analysis != NULL && analysis->steps.len > 0
+                         ? trc_analysis_find_steps (analysis, analysis->steps.data->host, &first)
+                         : 0;
+
+  for (gsize i = 0; i < end && end <= (gsize) self->plot_width / 2; i++)
+    {
+      const TrcStep *step = &analysis->steps.data[i];
+      double left = floor (overview_x (self, step->start_ps)),
+             width = floor (overview_x (self, step->end_ps)) - left;
+      char number[24];
+
+      g_snprintf (number, sizeof number, "%" G_GINT64_FORMAT, step->number);
+      trc_canvas_fill (canvas, left, 1, MAX (width - 1, 1), self->style.font->height - 1,
+                       trc_color_mix (self->style.theme.shade, self->style.theme.accent, 0.25));
+      if (trc_font_measure (self->style.font, number) + 6 < width)
+        trc_canvas_label (canvas, self->style.font, number, left + 3, 0, self->width,
+                          self->style.theme.text);
+    }
+}
+
 void
 trc_overview_draw (TrcTimeline *self, TrcCanvas *canvas)
 {
   const TrcTheme *theme = &self->style.theme;
   const TrcStore *store = self->model->store;
-  g_autofree char *shown = trc_format_duration (
-      MIN (self->range.end_ps - self->range.start_ps, store->end_ps - store->start_ps));
-  g_autofree char *whole = trc_format_duration (store->end_ps - store->start_ps);
-  /* Translators: the time in view and the length of the whole trace, as in "2.50 ms of 1.20 s" */
-  g_autofree char *summary = g_strdup_printf (_ ("%s of %s"), shown, whole);
   int height = self->overview_height;
   double left = floor (overview_x (self, self->range.start_ps));
   double width = MAX (ceil (overview_x (self, self->range.end_ps)) - left, 3);
@@ -139,8 +176,7 @@ trc_overview_draw (TrcTimeline *self, TrcCanvas *canvas)
   trc_canvas_fill (canvas, left, 0, width, height,
                    trc_color_mix (theme->background, theme->accent, 0.08));
   trc_canvas_fill (canvas, 0, height - 1, self->width, 1, theme->line);
-  trc_canvas_label (canvas, self->style.font, summary, 8, (height - self->style.font->height) / 2.0,
-                    self->plot_x - 12, theme->dim_text);
+  draw_steps (self, canvas);
 
   draw_activity (self, canvas, store->activity[0], height * 0.55,
                  trc_color_mix (theme->shade, theme->dim_text, 0.45));

@@ -10,7 +10,6 @@
 #include <math.h>
 
 #define LABEL_INSET 3
-#define INDENT 26
 
 typedef struct
 {
@@ -124,7 +123,7 @@ draw_heading (Frame *frame, const TrcRow *row, const TrcRowInfo *info)
   const TrcTimeline *self = frame->timeline;
   g_autofree char *description = describe_device (self, row);
   double top = info->y + (row->height - self->style.font->height) / 2.0;
-  double x = INDENT - 4;
+  double x = TRC_INDENT - 4;
 
   trc_canvas_fill (frame->canvas, 0, info->y, self->width, row->height - 1, frame->theme->shade);
   if (info->can_fold)
@@ -137,35 +136,55 @@ draw_heading (Frame *frame, const TrcRow *row, const TrcRowInfo *info)
                     frame->theme->dim_text);
 }
 
+/* An elbow joins a derived track to the one above that it was made from. */
+static void
+draw_elbow (Frame *frame, double x, double y)
+{
+  trc_canvas_fill (frame->canvas, x, y - 6, 1, 6, frame->theme->dim_text);
+  trc_canvas_fill (frame->canvas, x, y, 6, 1, frame->theme->dim_text);
+}
+
 static void
 draw_header (Frame *frame, guint number, const TrcRowInfo *info)
 {
   const TrcTimeline *self = frame->timeline;
   const TrcRow *row = &self->rows.data[number];
   gboolean has_pin = info->is_pinned || number == self->overlay.hovered_row;
+  gboolean is_derived = trc_model_is_derived (self->model, row->track);
   guint32 n_more = trc_timeline_count_lanes (self, row->track) - row->n_lanes;
   /* The name stays in view while a tall track scrolls by. */
   double top = CLAMP (frame->canvas->top, info->y,
                       info->y + row->height - self->lane_height - 2 * TRC_ROW_PADDING) +
                TRC_ROW_PADDING;
-  double width = self->plot_x - INDENT - (has_pin ? TRC_PIN_WIDTH : 6);
+  double middle = floor (top + self->lane_height / 2.0);
+  double x = TRC_INDENT, right = self->plot_x - (has_pin ? TRC_PIN_WIDTH : 6);
   g_autofree char *note = NULL;
 
   if (info->can_fold)
-    draw_expander (frame, INDENT - 9, top + self->lane_height / 2.0, info->is_folded);
+    draw_expander (frame, TRC_INDENT - 9, middle, info->is_folded);
   if (has_pin)
-    draw_pin (frame, self->plot_x - TRC_PIN_WIDTH / 2.0, floor (top + self->lane_height / 2.0),
+    draw_pin (frame, self->plot_x - TRC_PIN_WIDTH / 2.0, middle,
               info->is_pinned ? frame->theme->accent : frame->theme->dim_text);
-  trc_canvas_label (frame->canvas, self->style.font,
-                    *info->name != '\0' ? info->name : _ ("Unnamed track"), INDENT, top + 1, width,
-                    frame->theme->text);
+  if (is_derived && ((const TrcDerivedTrack *) row->track)->source != NULL)
+    {
+      draw_elbow (frame, x + 1, middle);
+      x += 12;
+    }
 
   if (n_more > 0)
     note = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u more lane", "%u more lanes", n_more),
                             n_more);
   if (top + 2 * self->lane_height <= info->y + row->height && (note != NULL || info->is_pinned))
-    trc_canvas_label (frame->canvas, self->style.font, note != NULL ? note : row->device->name,
-                      INDENT, top + 1 + self->lane_height, width, frame->theme->dim_text);
+    trc_canvas_label (frame->canvas, self->style.font, note != NULL ? note : row->device->name, x,
+                      top + 1 + self->lane_height, right - x, frame->theme->dim_text);
+
+  x += trc_canvas_label (frame->canvas, self->style.font,
+                         *info->name != '\0' ? info->name : _ ("Unnamed track"), x, top + 1,
+                         right - x, is_derived ? frame->theme->dim_text : frame->theme->text);
+  if (is_derived && x + 8 + trc_font_measure (self->style.font, _ ("derived")) <= right)
+    trc_canvas_label (frame->canvas, self->style.font, _ ("derived"),
+                      right - trc_font_measure (self->style.font, _ ("derived")), top + 1, right,
+                      frame->theme->dim_text);
 }
 
 static void
@@ -183,6 +202,12 @@ draw_row (Frame *frame, guint number)
   if (info.is_device)
     {
       draw_heading (frame, row, &info);
+      return;
+    }
+
+  if (row->counter != NULL)
+    {
+      trc_counter_row_draw (self, canvas, row, info.y);
       return;
     }
 

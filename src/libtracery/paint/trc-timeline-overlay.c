@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+/* More would hide the events, and slow the frame. */
+#define MAX_ARROWS 48
+
 static void
 clip_to_row (const TrcTimeline *self, TrcCanvas *canvas, guint row)
 {
@@ -79,6 +82,55 @@ shade_range (TrcTimeline *self, TrcCanvas *canvas, int top, int bottom, guint en
     }
 }
 
+/* An arrow meets an event at its start or, where its lane is folded away, at its row. */
+static gboolean
+find_anchor (const TrcTimeline *self, guint64 id, double *x, double *y)
+{
+  TrcEventRef event = trc_model_find_event (self->model, id);
+  guint row = event.track != NULL ? trc_timeline_find_row (self, event.track) : TRC_NO_ROW;
+  cairo_rectangle_t box;
+
+  if (row == TRC_NO_ROW)
+    return FALSE;
+
+  *x = trc_timeline_device_x_at (self, event.track->device, event.track->start_ps[event.index]);
+  *y = trc_timeline_locate (self, event, &box)
+           ? box.y + box.height / 2
+           : trc_timeline_row_top (self, row) + self->rows.data[row].height - TRC_ROW_PADDING;
+  *y = CLAMP (*y, -self->height, 2.0 * self->height);
+  return TRUE;
+}
+
+static void
+draw_arrows (TrcTimeline *self, TrcCanvas *canvas)
+{
+  cairo_t *cr;
+
+  trc_canvas_set_band (canvas, self->rows_top, self->height);
+  cr = trc_canvas_pen (canvas, trc_color_with_alpha (self->style.theme.text, 0.8));
+  cairo_rectangle (cr, self->plot_x, 0, self->plot_width, self->height);
+  cairo_clip (cr);
+  cairo_set_line_width (cr, 1.25);
+
+  for (guint i = 0; i < MIN (self->overlay.arrows->len, MAX_ARROWS); i++)
+    {
+      TrcArrow arrow = g_array_index (self->overlay.arrows, TrcArrow, i);
+      double x0, y0, x1, y1, bend;
+
+      if (!find_anchor (self, arrow.from, &x0, &y0) || !find_anchor (self, arrow.to, &x1, &y1))
+        continue;
+      bend = MAX (fabs (x1 - x0) / 2, 24);
+      cairo_move_to (cr, x0, y0);
+      cairo_curve_to (cr, x0 + bend, y0, x1 - bend, y1, x1 - 5, y1);
+      cairo_stroke (cr);
+      cairo_arc (cr, x0, y0, 2.5, 0, 2 * G_PI);
+      cairo_move_to (cr, x1, y1);
+      cairo_rel_line_to (cr, -7, -4);
+      cairo_rel_line_to (cr, 0, 8);
+      cairo_fill (cr);
+    }
+}
+
 void
 trc_overlay_draw (TrcTimeline *self, TrcCanvas *canvas)
 {
@@ -101,6 +153,7 @@ trc_overlay_draw (TrcTimeline *self, TrcCanvas *canvas)
       trc_canvas_fill (canvas, 0, trc_timeline_row_top (self, overlay->focused_row), 3,
                        self->rows.data[overlay->focused_row].height - 1, theme->accent);
     }
+  draw_arrows (self, canvas);
   outline_event (self, canvas, overlay->hovered, 1, theme->dim_text);
   outline_event (self, canvas, overlay->selected, 2, theme->text);
 }

@@ -34,10 +34,23 @@ pick_event (const TrcTimeline *self, const TrcTrack *track, guint32 lane, double
   return best;
 }
 
+static void
+pick_counter (const TrcTimeline *self, const TrcCounter *counter, double x, TrcPick *pick)
+{
+  gint64 peak_ps = trc_counter_time (counter, counter->peak);
+
+  pick->counter = (guint) (counter - self->model->analysis->counters.data);
+  pick->counter_time_ps =
+      fabs (trc_timeline_device_x_at (self, counter->device, peak_ps) - x) <= REACH
+          ? peak_ps
+          : pick->time_ps - self->host_offsets_ps[counter->device->host->number];
+}
+
 TrcPick
 trc_timeline_pick (TrcTimeline *self, double x, double y)
 {
-  TrcPick pick = { TRC_AREA_NONE, TRC_NO_ROW, TRC_NO_EVENT, trc_timeline_time_at (self, x) };
+  TrcPick pick = { TRC_AREA_NONE, TRC_NO_ROW, TRC_NO_EVENT,
+                   G_MAXUINT,     0,          trc_timeline_time_at (self, x) };
   const TrcRow *row;
   double lane;
 
@@ -58,7 +71,9 @@ trc_timeline_pick (TrcTimeline *self, double x, double y)
 
   row = &self->rows.data[pick.row];
   lane = floor ((y - trc_timeline_row_top (self, pick.row) - TRC_ROW_PADDING) / self->lane_height);
-  if (row->track == NULL)
+  if (row->counter != NULL)
+    pick_counter (self, row->counter, x, &pick);
+  else if (row->track == NULL)
     pick.area = TRC_AREA_HEADER;
   else if (pick.area == TRC_AREA_HEADER && x >= self->plot_x - TRC_PIN_WIDTH && lane < 1)
     pick.area = TRC_AREA_PIN;
@@ -77,12 +92,22 @@ trc_timeline_locate (const TrcTimeline *self, TrcEventRef event, cairo_rectangle
       (lane = trc_lanes_find_lane (event.track, event.index)) >= self->rows.data[row].n_lanes)
     return FALSE;
 
-  box->x = floor (trc_timeline_x_at (self, event.track->start_ps[event.index]));
-  box->width =
-      MAX (floor (trc_timeline_x_at (self, trc_track_end (event.track, event.index))) - box->x, 1);
+  box->x = floor (
+      trc_timeline_device_x_at (self, event.track->device, event.track->start_ps[event.index]));
+  box->width = MAX (floor (trc_timeline_device_x_at (self, event.track->device,
+                                                     trc_track_end (event.track, event.index))) -
+                        box->x,
+                    1);
   box->y = trc_timeline_row_top (self, row) + TRC_ROW_PADDING + (double) lane * self->lane_height;
   box->height = self->lane_height - 1;
   return TRUE;
+}
+
+gboolean
+trc_timeline_locate_event (TrcTimeline *self, guint64 event, cairo_rectangle_t *box)
+{
+  trc_timeline_ensure_rows (self);
+  return trc_timeline_locate (self, trc_model_find_event (self->model, event), box);
 }
 
 guint

@@ -2,20 +2,23 @@
 
 #pragma once
 
+#include "analysis/trc-analysis.h"
 #include "trc-canvas.h"
 #include "trc-sampler.h"
 #include "trc-timeline.h"
 
 #define TRC_ROW_PADDING 3
 #define TRC_PIN_WIDTH 24
+#define TRC_INDENT 26
 
 typedef struct
 {
   const TrcDevice *device;
-  const TrcTrack *track; /* NULL for the device's heading */
-  guint32 n_lanes;       /* shown */
-  guint32 n_empty;       /* tracks of the device that are left out */
-  int y;                 /* from the top of the pinned rows, or of the others */
+  const TrcTrack *track; /* NULL for a counter, and for the device's heading */
+  const TrcCounter *counter;
+  guint32 n_lanes; /* shown */
+  guint32 n_empty; /* tracks of the device that are left out */
+  int y;           /* from the top of the pinned rows, or of the others */
   int height;
 } TrcRow;
 
@@ -31,6 +34,7 @@ struct _TrcTimeline
   gboolean show_bookkeeping;
   guint8 *track_flags;
   guint8 *device_folded;
+  gint64 *host_offsets_ps;
 
   /* Remade when `rows_valid` is unset. Pinned rows come first, and do not scroll. */
   TRC_VEC (TrcRow) rows;
@@ -55,6 +59,13 @@ TrcRange trc_timeline_get_bounds (const TrcTimeline *self);
 /* Stops a little outside the plot, however far off the time is. */
 double trc_timeline_x_at (const TrcTimeline *self, gint64 time_ps);
 
+/* The same for a time on the clock of a device's host. */
+double trc_timeline_device_x_at (const TrcTimeline *self, const TrcDevice *device, gint64 time_ps);
+
+/* The range in view, on the clock of a device's host. */
+TrcRange trc_timeline_get_device_range (const TrcTimeline *self, const TrcDevice *device);
+void trc_timeline_set_host_offset (TrcTimeline *self, const char *host, gint64 offset_ps);
+
 void trc_timeline_ensure_rows (TrcTimeline *self);
 guint32 trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track);
 gboolean trc_timeline_row_is_folded (const TrcTimeline *self, const TrcRow *row);
@@ -73,4 +84,5 @@ gint64 trc_ruler_get_step (const TrcTimeline *self);
 gint64 trc_ruler_get_first_tick (const TrcTimeline *self, gint64 step_ps);
 void trc_ruler_draw (TrcTimeline *self, TrcCanvas *canvas);
 void trc_overview_draw (TrcTimeline *self, TrcCanvas *canvas);
+void trc_counter_row_draw (TrcTimeline *self, TrcCanvas *canvas, const TrcRow *row, int top);
 void trc_overlay_draw (TrcTimeline *self, TrcCanvas *canvas);

@@ -13,6 +13,9 @@
 guint32
 trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track)
 {
+  /* Their series interleave, and get rows of their own. */
+  if (track->holds_counters && !self->show_bookkeeping)
+    return 0;
   return self->show_bookkeeping ? track->n_lanes : track->n_work_lanes;
 }
 
@@ -27,7 +30,7 @@ gboolean
 trc_timeline_row_is_folded (const TrcTimeline *self, const TrcRow *row)
 {
   return row->track != NULL ? is_folded (self, row->track)
-                            : self->device_folded[row->device->number];
+                            : row->counter == NULL && self->device_folded[row->device->number];
 }
 
 static void
@@ -46,7 +49,7 @@ add_track (TrcTimeline *self, const TrcTrack *track, int *total_height)
   if (is_folded (self, track))
     n_lanes = MIN (n_lanes, n_lanes > DEEP_LANES ? DEEP_FOLDED_LANES : 1);
   add_row (self,
-           (TrcRow){ track->device, track, n_lanes,
+           (TrcRow){ track->device, track, NULL, n_lanes,
                      .height = (int) MAX (n_lanes, 1) * self->lane_height + 2 * TRC_ROW_PADDING },
            total_height);
 }
@@ -60,36 +63,102 @@ passes_search (const TrcTimeline *self, const TrcDevice *device, const char *nam
           trc_text_contains (device->host->name, self->row_search));
 }
 
-static void
-add_device (TrcTimeline *self, const TrcDevice *device, const guint8 *wanted)
+/* Goes through the devices. Derived tracks and counters are in the same order, so each needs only a
+ * cursor. */
+typedef struct
 {
-  gboolean is_filtered = self->row_search != NULL || self->filter.device != NULL ||
-                         self->filter.track != NULL || self->filter.tracks != NULL;
-  gsize heading = self->rows.len;
-  guint32 n_listed = 0, n_empty = 0;
+  TrcTimeline *timeline;
+  const guint8 *wanted; /* by track number */
+  gboolean is_filtered;
+  gsize next_derived;
+  gsize next_counter;
+  guint32 n_listed;
+  guint32 n_empty;
+} Lister;
 
+static void
+list_track (Lister *lister, const TrcTrack *track, const TrcTrack *source)
+{
+  TrcTimeline *self = lister->timeline;
+
+  if (!lister->wanted[track->number] ||
+      !(passes_search (self, track->device, track->name) ||
+        (source != NULL && passes_search (self, track->device, source->name))))
+    return;
+  lister->n_listed++;
+  if (trc_timeline_count_lanes (self, track) == 0 && !lister->is_filtered)
+    lister->n_empty += !track->holds_counters;
+  else if (!self->device_folded[track->device->number] &&
+           !(self->track_flags[track->number] & (TRC_TRACK_HIDDEN | TRC_TRACK_PINNED)) &&
+           !(source != NULL && self->track_flags[source->number] & TRC_TRACK_HIDDEN))
+    add_track (self, track, &self->scrolled_height);
+}
+
+static void
+list_derived (Lister *lister, const TrcDevice *device, const TrcTrack *source)
+{
+  const TrcAnalysis *analysis = lister->timeline->model->analysis;
+
+  for (; analysis != NULL && lister->next_derived < analysis->tracks.len; lister->next_derived++)
+    {
+      const TrcDerivedTrack *derived =
+          (const TrcDerivedTrack *) analysis->tracks.data[lister->next_derived];
+
+      if (derived->track.device != device || derived->source != source)
+        break;
+      list_track (lister, &derived->track, source);
+    }
+}
+
+static void
+list_counters (Lister *lister, const TrcDevice *device)
+{
+  TrcTimeline *self = lister->timeline;
+  const TrcAnalysis *analysis = self->model->analysis;
+  gboolean is_wanted = device->tracks.len > 0 && lister->wanted[device->tracks.data[0]->number] &&
+                       self->filter.track == NULL && self->filter.tracks == NULL;
+
+  for (; analysis != NULL && lister->next_counter < analysis->counters.len &&
+         analysis->counters.data[lister->next_counter].device == device;
+       lister->next_counter++)
+    {
+      const TrcCounter *counter = &analysis->counters.data[lister->next_counter];
+      g_autofree char *title = trc_counter_dup_title (counter);
+
+      if (!is_wanted || !passes_search (self, device, title))
+        continue;
+      lister->n_listed++;
+      if (!self->device_folded[device->number])
+        add_row (self,
+                 (TrcRow){ device, NULL, counter,
+                           .height = 2 * self->lane_height + 2 * TRC_ROW_PADDING },
+                 &self->scrolled_height);
+    }
+}
+
+static void
+list_device (Lister *lister, const TrcDevice *device)
+{
+  TrcTimeline *self = lister->timeline;
+  gsize heading = self->rows.len;
+
+  lister->n_listed = lister->n_empty = 0;
   add_row (self, (TrcRow){ device, .height = self->lane_height + 3 * TRC_ROW_PADDING },
            &self->scrolled_height);
+  list_derived (lister, device, NULL);
+  list_counters (lister, device);
+  TRC_VEC_FOREACH (track, &device->tracks)
+    {
+      list_track (lister, *track, NULL);
+      list_derived (lister, device, *track);
+    }
   if (self->rows.len == heading)
     return;
 
-  TRC_VEC_FOREACH (item, &device->tracks)
-    {
-      const TrcTrack *track = *item;
-
-      if (!wanted[track->number] || !passes_search (self, device, track->name))
-        continue;
-      n_listed++;
-      if (trc_timeline_count_lanes (self, track) == 0 && !is_filtered)
-        n_empty++;
-      else if (!self->device_folded[device->number] &&
-               !(self->track_flags[track->number] & (TRC_TRACK_HIDDEN | TRC_TRACK_PINNED)))
-        add_track (self, track, &self->scrolled_height);
-    }
-  self->rows.data[heading].n_empty = n_empty;
-
   /* An idle accelerator is news; a plane that only holds notes is not. */
-  if (is_filtered ? n_listed == 0 : device->n_events == 0 && !trc_device_is_accelerator (device))
+  self->rows.data[heading].n_empty = lister->n_empty;
+  if (lister->is_filtered ? lister->n_listed == 0
+                          : device->n_events == 0 && !trc_device_is_accelerator (device))
     {
       self->scrolled_height = self->rows.data[heading].y;
       self->rows.len = heading;
@@ -101,6 +170,9 @@ trc_timeline_ensure_rows (TrcTimeline *self)
 {
   g_auto (TrcSelection) selection = { 0 };
   g_autofree guint8 *wanted = NULL;
+  Lister lister = { self, .is_filtered = self->row_search != NULL || self->filter.device != NULL ||
+                                         self->filter.track != NULL ||
+                                         self->filter.tracks != NULL };
 
   if (self->rows_valid)
     return;
@@ -108,7 +180,7 @@ trc_timeline_ensure_rows (TrcTimeline *self)
   self->rows_valid = TRUE;
   self->rows.len = 0;
   self->pinned_height = self->scrolled_height = 0;
-  wanted = g_new0 (guint8, trc_model_count_tracks (self->model) + 1);
+  lister.wanted = wanted = g_new0 (guint8, trc_model_count_tracks (self->model) + 1);
   trc_selection_init (&selection, self->model, &self->filter, NULL, NULL);
 
   TRC_VEC_FOREACH (selected, &selection.tracks)
@@ -120,7 +192,7 @@ trc_timeline_ensure_rows (TrcTimeline *self)
     }
   self->n_pinned = (guint) self->rows.len;
   TRC_VEC_FOREACH (device, &self->model->store->devices)
-    add_device (self, *device, wanted);
+    list_device (&lister, *device);
 }
 
 /* Pinned rows get at most two thirds of the room, so that the rest can still be reached. */
@@ -212,11 +284,13 @@ trc_timeline_get_row (TrcTimeline *self, guint number, TrcRowInfo *info)
 
   row = &self->rows.data[number];
   *info = (TrcRowInfo){
-    .name = row->track != NULL ? row->track->name : row->device->name,
+    .name = row->track != NULL     ? row->track->name
+            : row->counter != NULL ? row->counter->name
+                                   : row->device->name,
     .track = row->track != NULL ? row->track->number : G_MAXUINT,
-    .is_device = row->track == NULL,
+    .is_device = row->track == NULL && row->counter == NULL,
     .can_fold = row->track != NULL ? trc_timeline_count_lanes (self, row->track) > 1
-                                   : row->device->n_events > 0,
+                                   : row->counter == NULL && row->device->n_events > 0,
     .is_folded = trc_timeline_row_is_folded (self, row),
     .is_pinned = number < self->n_pinned,
     .y = trc_timeline_row_top (self, number),

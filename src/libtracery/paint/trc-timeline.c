@@ -8,6 +8,8 @@
 
 #define MIN_SPAN_PS 100
 #define MIN_WIDTH 64
+/* An hour, which the margins of the time axis can absorb. */
+#define MAX_OFFSET_PS G_GINT64_CONSTANT (3600000000000000)
 
 static void
 update_metrics (TrcTimeline *self)
@@ -27,8 +29,14 @@ trc_timeline_new (TrcModel *model)
   TrcTimeline *self = g_new0 (TrcTimeline, 1);
 
   self->filter = (TrcFilter) TRC_FILTER_INIT;
-  self->overlay = (TrcOverlay){ TRC_NO_EVENT, TRC_NO_EVENT, TRC_NO_ROW, TRC_NO_ROW,
-                                .marks = g_array_new (FALSE, FALSE, sizeof (TrcRange)) };
+  self->overlay = (TrcOverlay){ TRC_NO_EVENT,
+                                TRC_NO_EVENT,
+                                TRC_NO_ROW,
+                                TRC_NO_ROW,
+                                .marks = g_array_new (FALSE, FALSE, sizeof (TrcRange)),
+                                .arrows = g_array_new (FALSE, FALSE, sizeof (TrcArrow)) };
+  self->device_folded = g_new0 (guint8, model->store->devices.len + 1);
+  self->host_offsets_ps = g_new0 (gint64, model->store->hosts->len + 1);
   self->width = self->height = MIN_WIDTH;
   self->scale = 1;
   trc_timeline_set_look (self, FALSE, FALSE, NULL);
@@ -47,6 +55,8 @@ trc_timeline_free (TrcTimeline *self)
   trc_filter_clear (&self->filter);
   trc_vec_clear (&self->rows);
   g_array_unref (self->overlay.marks);
+  g_array_unref (self->overlay.arrows);
+  g_free (self->host_offsets_ps);
   g_free (self->row_search);
   g_free (self->track_flags);
   g_free (self->device_folded);
@@ -64,8 +74,7 @@ trc_timeline_set_model (TrcTimeline *self, TrcModel *model)
   self->track_flags = g_new0 (guint8, trc_model_count_tracks (model) + 1);
   if (previous != NULL)
     memcpy (self->track_flags, flags, model->store->tracks.len);
-  else
-    self->device_folded = g_new0 (guint8, model->store->devices.len + 1);
+
   self->rows_valid = FALSE;
 }
 
@@ -108,8 +117,12 @@ trc_timeline_get_bounds (const TrcTimeline *self)
 {
   const TrcStore *store = self->model->store;
 
-  return pad ((TrcRange){ store->start_ps, store->end_ps },
-              MAX ((store->end_ps - store->start_ps) / 100, MIN_SPAN_PS));
+  TrcRange range = { store->start_ps, store->end_ps };
+
+  for (guint i = 0; i < store->hosts->len; i++)
+    range = (TrcRange){ MIN (range.start_ps, store->start_ps + self->host_offsets_ps[i]),
+                        MAX (range.end_ps, store->end_ps + self->host_offsets_ps[i]) };
+  return pad (range, MAX ((store->end_ps - store->start_ps) / 100, MIN_SPAN_PS));
 }
 
 static TrcRange
@@ -198,11 +211,56 @@ trc_timeline_x_at (const TrcTimeline *self, gint64 time_ps)
   return self->plot_x + CLAMP (fraction, -0.25, 1.25) * self->plot_width;
 }
 
+double
+trc_timeline_device_x_at (const TrcTimeline *self, const TrcDevice *device, gint64 time_ps)
+{
+  return trc_timeline_x_at (self, time_ps + self->host_offsets_ps[device->host->number]);
+}
+
+TrcRange
+trc_timeline_get_device_range (const TrcTimeline *self, const TrcDevice *device)
+{
+  gint64 offset_ps = self->host_offsets_ps[device->host->number];
+
+  return (TrcRange){ self->range.start_ps - offset_ps, self->range.end_ps - offset_ps };
+}
+
+TrcRange
+trc_timeline_get_event_range (const TrcTimeline *self, guint64 id)
+{
+  TrcEventRef event = trc_model_find_event (self->model, id);
+  gint64 offset_ps;
+
+  if (event.track == NULL)
+    return self->range;
+  offset_ps = self->host_offsets_ps[event.track->device->host->number];
+  return (TrcRange){ event.track->start_ps[event.index] + offset_ps,
+                     trc_track_end (event.track, event.index) + offset_ps };
+}
+
+void
+trc_timeline_set_host_offset (TrcTimeline *self, const char *host, gint64 offset_ps)
+{
+  const GPtrArray *hosts = self->model->store->hosts;
+
+  for (guint i = 0; i < hosts->len; i++)
+    if (g_str_equal (((const TrcHost *) hosts->pdata[i])->name, host))
+      self->host_offsets_ps[i] = CLAMP (offset_ps, -MAX_OFFSET_PS, MAX_OFFSET_PS);
+}
+
+void
+trc_timeline_get_corner (const TrcTimeline *self, int *width, int *height)
+{
+  *width = self->plot_x;
+  *height = self->overview_height;
+}
+
 TrcSampling
 trc_timeline_get_sampling (const TrcTimeline *self, const TrcTrack *track)
 {
   static const TrcTrackHits none = { 0 };
-  TrcSampling sampling = { self->range.start_ps, self->range.end_ps,
+  TrcRange range = trc_timeline_get_device_range (self, track->device);
+  TrcSampling sampling = { range.start_ps, range.end_ps,
                            (int) ceil (self->plot_width * self->scale) };
 
   if (self->hits != NULL)

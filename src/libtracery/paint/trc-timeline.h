@@ -4,6 +4,7 @@
 
 #include "trc-export.h"
 
+#include <cairo.h>
 #include <pango/pango.h>
 
 /* The timeline painter as the app sees it. Events are named by their ids, rows
@@ -34,7 +35,9 @@ typedef struct
   TrcArea area;
   guint row;
   guint64 event;
-  gint64 time_ps; /* in the overview, on its own axis */
+  guint counter;          /* its position in the analysis; G_MAXUINT off a counter's row */
+  gint64 counter_time_ps; /* on the host's own clock; the peak's, when the position is near that */
+  gint64 time_ps;         /* in the overview, on its own axis */
 } TrcPick;
 
 typedef struct
@@ -61,6 +64,12 @@ typedef enum
   TRC_TRACK_TOGGLED = 1 << 3,  /* folded or unfolded against its default */
 } TrcTrackFlag;
 
+typedef struct
+{
+  guint64 from;
+  guint64 to;
+} TrcArrow;
+
 /* What the user is doing, drawn over the events. The app changes it in place. */
 typedef struct
 {
@@ -70,7 +79,8 @@ typedef struct
   guint focused_row;
   gboolean has_range;
   TrcRange range;
-  GArray *marks; /* TrcRange */
+  GArray *marks;  /* TrcRange */
+  GArray *arrows; /* TrcArrow */
 } TrcOverlay;
 
 TRC_PRIVATE_API
@@ -82,6 +92,10 @@ void trc_timeline_set_look (TrcTimeline *self,
                             const PangoFontDescription *font);
 TRC_PRIVATE_API
 void trc_timeline_lay_out (TrcTimeline *self, int width, int height);
+
+/* The size of the free corner left of the overview. */
+TRC_PRIVATE_API
+void trc_timeline_get_corner (const TrcTimeline *self, int *width, int *height);
 
 /* Time. These give a range that the timeline can show, and do not set it. */
 TRC_PRIVATE_API
@@ -118,6 +132,18 @@ TRC_PRIVATE_API
 TrcPick trc_timeline_pick (TrcTimeline *self, double x, double y);
 TRC_PRIVATE_API
 guint64 trc_timeline_move (TrcTimeline *self, guint64 event, TrcMove move);
+
+/* Where an event is drawn in time, its host's offset included. */
+TRC_PRIVATE_API
+TrcRange trc_timeline_get_event_range (const TrcTimeline *self, guint64 event);
+
+/* Gives FALSE when the event's lane is not among the rows. */
+TRC_PRIVATE_API
+gboolean trc_timeline_locate_event (TrcTimeline *self, guint64 event, cairo_rectangle_t *box);
+
+/* A counter's name and its value at a time, for people. */
+TRC_PRIVATE_API
+char *trc_timeline_describe_counter (const TrcTimeline *self, guint counter, gint64 time_ps);
 
 /* Unfolds and scrolls until an event's lane can be seen, and gives its row. */
 TRC_PRIVATE_API

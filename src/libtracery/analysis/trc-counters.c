@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Turns allocator events and counter lines into series. */
+
+#include "trc-analysis.h"
+#include "trc-units.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  guint64 event;
+  double value;
+} Pending;
+
+typedef TRC_VEC (Pending) Pendings;
+
+/* Until now a sample's value has been its place among the pending readings. */
+static gboolean
+finish_counter (TrcCounter *counter,
+                const Pendings *pending,
+                GCancellable *cancellable,
+                GError **error)
+{
+  gsize count = counter->samples.len;
+
+  if (!trc_sort (counter->samples.data, count, cancellable, error))
+    return FALSE;
+  if ((counter->tree = trc_new0 (double, 2 * count)) == NULL)
+    return trc_fail_memory (error);
+
+  for (gsize i = 0; i < count; i++)
+    {
+      const Pending *reading = &pending->data[counter->samples.data[i].value];
+
+      counter->samples.data[i].value = reading->event;
+      counter->tree[count + i] = reading->value;
+      counter->lowest = MIN (counter->lowest, reading->value);
+      if (reading->value > trc_counter_value (counter, counter->peak))
+        counter->peak = i;
+    }
+  for (gsize i = count; i-- > 1;)
+    counter->tree[i] = MAX (counter->tree[2 * i], counter->tree[2 * i + 1]);
+  return TRUE;
+}
+
+static TrcCounter
+make_counter (const TrcStage *stage, const TrcDevice *device, const TrcReading *reading)
+{
+  TrcStrings *strings = stage->analysis->strings;
+
+  return (TrcCounter){
+    .device = device,
+    .name = trc_strings_intern (strings, trc_strings_get (stage->scan->strings, reading->series)),
+    .unit = reading->unit != 0 ? trc_strings_intern (
+                                     strings, trc_strings_get (stage->scan->strings, reading->unit))
+                               : "bytes",
+    .is_memory = reading->unit == 0,
+  };
+}
+
+static int
+compare_counters (const void *a, const void *b)
+{
+  const TrcCounter *first = a, *second = b;
+
+  return first->device != second->device
+             ? TRC_COMPARE (first->device->number, second->device->number)
+             : strverscmp (first->name, second->name);
+}
+
+gboolean
+trc_counters_build (const TrcStage *stage, GError **error)
+{
+  TrcAnalysis *analysis = stage->analysis;
+  trc_autovec Pendings pending = { 0 };
+  g_auto (TrcIndex) series = { 0 };
+
+  TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
+    {
+      const TrcTrack *track = chunk->track;
+
+      TRC_VEC_FOREACH (reading, &chunk->readings)
+        {
+          guint32 number =
+              trc_index_add (&series, trc_pair (2 * track->device->number + (reading->unit == 0),
+                                                reading->series));
+
+          if (number == TRC_NONE ||
+              (number == analysis->counters.len &&
+               !trc_vec_push (&analysis->counters, make_counter (stage, track->device, reading))) ||
+              !trc_vec_push (
+                  &analysis->counters.data[number].samples,
+                  (TrcSortItem){ trc_sort_key (track->start_ps[reading->event]), pending.len }) ||
+              !trc_vec_push (&pending,
+                             (Pending){ track->first_id + reading->event, reading->value }))
+            return trc_fail_memory (error);
+        }
+      trc_vec_clear (&chunk->readings);
+    }
+
+  if (pending.len == 0)
+    return TRUE;
+  TRC_VEC_FOREACH (counter, &analysis->counters)
+    if (!finish_counter (counter, &pending, stage->cancellable, error))
+      return FALSE;
+  if (analysis->counters.len > 0)
+    qsort (analysis->counters.data, analysis->counters.len, sizeof (TrcCounter), compare_counters);
+  return TRUE;
+}
+
+double
+trc_counter_find_max (const TrcCounter *counter, gsize first, gsize end)
+{
+  double highest = counter->lowest;
+
+  for (first += counter->samples.len, end += counter->samples.len; first < end;
+       first = (first + 1) / 2, end /= 2)
+    {
+      if (first % 2 == 1)
+        highest = MAX (highest, counter->tree[first]);
+      if (end % 2 == 1)
+        highest = MAX (highest, counter->tree[end - 1]);
+    }
+  return highest;
+}
+
+char *
+trc_counter_format (const TrcCounter *counter, double value)
+{
+  return counter->is_memory
+             ? trc_format_quantity ((gint64) CLAMP (value, -9e18, 9e18), counter->unit)
+             : g_strdup_printf ("%.6g %s", value, counter->unit);
+}
+
+char *
+trc_counter_dup_title (const TrcCounter *counter)
+{
+  /* Translators: %s is the name or number of a memory allocator */
+  return counter->is_memory ? g_strdup_printf (_ ("Memory %s"), counter->name)
+                            : g_strdup (counter->name);
+}

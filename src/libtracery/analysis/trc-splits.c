@@ -1,0 +1,339 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Divides each device's steps into compute, communication, transfers and idle
+ * time, and finds the longest idle gaps. */
+
+#include "trc-analysis.h"
+#include "trc-intervals.h"
+
+#define MAX_GAPS 20
+
+typedef struct
+{
+  const TrcStage *stage;
+  const TrcDevice *device;
+  TrcIntervals *sets[TRC_N_OP_CLASSES]; /* one for each track of the device */
+  TrcSplit *splits;
+  gsize n_splits;
+} Work;
+
+static gboolean
+has_ops (const TrcOps *ops, const TrcDevice *device)
+{
+  TRC_VEC_FOREACH (track, &device->tracks)
+    if (ops->by_event[(*track)->number] != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+typedef struct
+{
+  gint64 end_ps;
+  TrcIntervals *set;
+} Running;
+
+/* A loop or call that holds other ops is at work only between them. On a GPU,
+ * kernels that lie within one another just run at once. */
+static gboolean
+collect_track (gsize index, guint worker, gpointer data, GError **error)
+{
+  Work *work = data;
+  const TrcOps *ops = work->stage->scan->ops;
+  const TrcTrack *track = work->device->tracks.data[index];
+  const guint32 *column = ops->by_event[track->number];
+  trc_autovec TRC_VEC (Running) running = { 0 };
+  gint64 reached_ps = TRC_TIME_MIN;
+  gboolean fits = TRUE;
+
+  for (guint64 i = 0; column != NULL && i <= track->n_events && fits; i++)
+    {
+      gboolean is_end = i == track->n_events;
+      gint64 start_ps = is_end ? G_MAXINT64 : track->start_ps[i],
+             end_ps = is_end ? G_MAXINT64 : trc_track_end (track, (guint32) i);
+      TrcIntervals *set;
+
+      if (!is_end && column[i] == 0)
+        continue;
+      for (; running.len > 0 && trc_vec_last (&running).end_ps < end_ps; running.len--)
+        {
+          fits &= trc_intervals_add (trc_vec_last (&running).set, reached_ps,
+                                     trc_vec_last (&running).end_ps);
+          reached_ps = MAX (reached_ps, trc_vec_last (&running).end_ps);
+        }
+      if (is_end)
+        break;
+
+      set = &work->sets[ops->list.data[column[i]].op_class][index];
+      if (running.len > 0)
+        fits &= trc_intervals_add (trc_vec_last (&running).set, reached_ps, start_ps);
+      if (work->device->type == TRC_DEVICE_GPU)
+        fits &= trc_intervals_add (set, start_ps, end_ps);
+      else
+        {
+          /* What it shares with an op that it only overlaps is its time too. */
+          fits &= trc_intervals_add (
+                      set, MAX (start_ps, set->len > 0 ? trc_vec_last (set).start_ps : start_ps),
+                      MIN (reached_ps, end_ps)) &&
+                  trc_vec_push (&running, (Running){ end_ps, set });
+          reached_ps = MAX (reached_ps, start_ps);
+        }
+      if (!trc_keep_going (work->stage->cancellable, i, error))
+        return FALSE;
+    }
+  return fits || trc_fail_memory (error);
+}
+
+static gboolean
+measure (Work *work, const TrcIntervals *set, gsize field_offset)
+{
+  g_autofree gint64 *totals = trc_intervals_accumulate (set);
+
+  for (gsize i = 0; totals != NULL && i < work->n_splits; i++)
+    G_STRUCT_MEMBER (gint64, &work->splits[i], field_offset) =
+        trc_intervals_measure (set, totals, work->splits[i].start_ps, work->splits[i].end_ps);
+  return totals != NULL;
+}
+
+static gboolean
+note_gap (TrcAnalysis *analysis, TrcGap gap)
+{
+  gsize place = analysis->gaps.len;
+
+  while (place > 0 &&
+         analysis->gaps.data[place - 1].end_ps - analysis->gaps.data[place - 1].start_ps <
+             gap.end_ps - gap.start_ps)
+    place--;
+  if (place == MAX_GAPS || gap.end_ps <= gap.start_ps)
+    return TRUE;
+  if (!trc_vec_extend (&analysis->gaps, MIN (analysis->gaps.len + 1, MAX_GAPS)))
+    return FALSE;
+
+  memmove (analysis->gaps.data + place + 1, analysis->gaps.data + place,
+           (analysis->gaps.len - place - 1) * sizeof gap);
+  analysis->gaps.data[place] = gap;
+  return TRUE;
+}
+
+/* Only from the first step to the last: before and after, the device is not waiting for anything.
+ */
+static gboolean
+note_gaps (Work *work, const TrcIntervals *busy)
+{
+  gint64 from_ps = work->splits[0].start_ps, to_ps = work->splits[work->n_splits - 1].end_ps;
+
+  for (gsize i = 0; i <= busy->len; i++)
+    if (!note_gap (work->stage->analysis,
+                   (TrcGap){ work->device,
+                             i > 0 ? MAX (from_ps, busy->data[i - 1].end_ps) : from_ps,
+                             i < busy->len ? MIN (to_ps, busy->data[i].start_ps) : to_ps }))
+      return FALSE;
+  return TRUE;
+}
+
+/* Each class gets what the union grows by when it is added. */
+static gboolean
+divide (Work *work)
+{
+  TrcIntervals *busy = work->sets[TRC_OP_COMPUTE];
+
+  for (guint i = 0; i < TRC_N_OP_CLASSES; i++)
+    if (!trc_intervals_unite_all (work->sets[i], work->device->tracks.len) ||
+        (i > 0 && !trc_intervals_unite (busy, work->sets[i])) ||
+        !measure (work, busy, offsetof (TrcSplit, class_ps) + i * sizeof (gint64)))
+      return FALSE;
+
+  for (gsize i = 0; i < work->n_splits; i++)
+    for (guint j = TRC_N_OP_CLASSES - 1; j > 0; j--)
+      work->splits[i].class_ps[j] -= work->splits[i].class_ps[j - 1];
+
+  if (work->splits[0].step == TRC_NONE)
+    {
+      work->splits[0].start_ps = busy->len > 0 ? busy->data[0].start_ps : 0;
+      work->splits[0].end_ps = busy->len > 0 ? trc_vec_last (busy).end_ps : 0;
+    }
+  return measure (work, work->sets[TRC_OP_COMMUNICATION], offsetof (TrcSplit, communication_ps)) &&
+         note_gaps (work, busy);
+}
+
+static void
+add_work (TrcSplit *split, gint64 start_ps, gint64 end_ps)
+{
+  gboolean is_first = split->work_start_ps == split->work_end_ps;
+
+  split->work_start_ps = is_first ? start_ps : MIN (split->work_start_ps, start_ps);
+  split->work_end_ps = is_first ? end_ps : MAX (split->work_end_ps, end_ps);
+}
+
+static guint32
+find_step (const TrcAnalysis *analysis, gsize first, gsize end, gint64 time_ps)
+{
+  gsize low = first;
+
+  while (low < end)
+    {
+      gsize middle = low + (end - low) / 2;
+
+      if (analysis->steps.data[middle].start_ps <= time_ps)
+        low = middle + 1;
+      else
+        end = middle;
+    }
+  return low > first && time_ps <= analysis->steps.data[low - 1].end_ps
+             ? (guint32) (low - 1 - first)
+             : TRC_NONE;
+}
+
+/* Which step of its host each launch was made in, by the launch's key. */
+typedef struct
+{
+  const TrcHost *host;
+  TrcIndex keys;
+  TrcIds steps;
+} Launches;
+
+static void
+launches_clear (Launches *launches)
+{
+  trc_index_clear (&launches->keys);
+  trc_vec_clear (&launches->steps);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Launches, launches_clear)
+
+static gboolean
+list_launches (Launches *launches, const TrcStage *stage, const TrcHost *host)
+{
+  gsize first, end = trc_analysis_find_steps (stage->analysis, host, &first);
+
+  launches_clear (launches);
+  launches->host = host;
+  TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
+    {
+      if (chunk->track->device->host != host || trc_device_is_accelerator (chunk->track->device))
+        continue;
+      TRC_VEC_FOREACH (launch, &chunk->launches)
+        {
+          guint32 step =
+              find_step (stage->analysis, first, end, chunk->track->start_ps[launch->value]);
+          guint32 number = step != TRC_NONE ? trc_index_add (&launches->keys, launch->key) : 0;
+
+          if (number == TRC_NONE || (step != TRC_NONE && number == launches->steps.len &&
+                                     !trc_vec_push (&launches->steps, step)))
+            return FALSE;
+        }
+      if (g_cancellable_is_cancelled (stage->cancellable))
+        break;
+    }
+  return TRUE;
+}
+
+static void
+attribute_launches (Work *work, const Launches *launches)
+{
+  const TrcScan *scan = work->stage->scan;
+
+  TRC_VEC_FOREACH (track, &work->device->tracks)
+    for (gsize i = scan->first_chunk[(*track)->number]; i < scan->first_chunk[(*track)->number + 1];
+         i++)
+      TRC_VEC_FOREACH (launch, &scan->chunks.data[i].launches)
+        {
+          guint32 number = trc_index_find (&launches->keys, launch->key);
+
+          if (number < launches->steps.len)
+            add_work (&work->splits[launches->steps.data[number]],
+                      (*track)->start_ps[launch->value],
+                      trc_track_end (*track, (guint32) launch->value));
+        }
+}
+
+/* A device runs behind its host. Its step lasts until the step's work is done
+ * there, and begins no earlier than the one before has ended. */
+static void
+place_windows (Work *work, const Launches *launches, gsize first_step)
+{
+  const TrcStep *steps = work->stage->analysis->steps.data + first_step;
+  const TrcTrack *stored = trc_device_find_row (work->device, TRC_ROW_STEPS);
+  gint64 late_ps = TRC_TIME_MIN;
+
+  if (stored != NULL && stored->n_events != work->n_splits)
+    stored = NULL;
+  for (guint32 i = 0; i < work->n_splits; i++)
+    {
+      work->splits[i] =
+          (TrcSplit){ work->device, (guint32) first_step + i, steps[i].start_ps, steps[i].end_ps };
+      if (stored != NULL)
+        add_work (&work->splits[i], stored->start_ps[i], trc_track_end (stored, i));
+    }
+  if (stored == NULL)
+    attribute_launches (work, launches);
+
+  for (TrcSplit *split = work->splits; split < work->splits + work->n_splits; split++)
+    {
+      gboolean has_work = split->work_start_ps < split->work_end_ps;
+
+      if (stored != NULL && steps->origin == TRC_STEPS_STORED)
+        split->start_ps = split->end_ps = split->work_start_ps;
+      split->start_ps = MAX (split->start_ps, late_ps);
+      if (has_work && split->work_end_ps > split->end_ps)
+        late_ps = split->end_ps = split->work_end_ps;
+      split->end_ps = MAX (split->end_ps, split->start_ps);
+    }
+}
+
+static gboolean
+split_device (const TrcStage *stage,
+              const TrcDevice *device,
+              const Launches *launches,
+              GError **error)
+{
+  TrcAnalysis *analysis = stage->analysis;
+  gsize first_step, n_steps = trc_analysis_find_steps (analysis, device->host, &first_step);
+  g_autofree TrcIntervals *sets = trc_new0 (TrcIntervals, TRC_N_OP_CLASSES * device->tracks.len);
+  Work work = { stage, device };
+  gboolean done;
+
+  n_steps -= first_step;
+  work.n_splits = MAX (n_steps, 1);
+  if (sets == NULL || !trc_vec_extend (&analysis->splits, analysis->splits.len + work.n_splits))
+    return trc_fail_memory (error);
+
+  work.splits = analysis->splits.data + analysis->splits.len - work.n_splits;
+  work.splits[0] = (TrcSplit){ device, TRC_NONE, TRC_TIME_MIN, TRC_TIME_MAX };
+  if (n_steps > 0)
+    place_windows (&work, launches, first_step);
+  for (guint i = 0; i < TRC_N_OP_CLASSES; i++)
+    work.sets[i] = sets + i * device->tracks.len;
+
+  done = trc_parallel (device->tracks.len, collect_track, &work, stage->cancellable, error) &&
+         (divide (&work) || trc_fail_memory (error));
+  for (gsize i = 0; i < TRC_N_OP_CLASSES * device->tracks.len; i++)
+    trc_vec_clear (&sets[i]);
+  return done;
+}
+
+gboolean
+trc_splits_build (const TrcStage *stage, GError **error)
+{
+  g_autofree guint8 *accelerated = g_new0 (guint8, stage->store->hosts->len + 1);
+  g_auto (Launches) launches = { 0 };
+
+  /* Accelerators come first. Beside them, a host's ops only launch work. */
+  TRC_VEC_FOREACH (item, &stage->store->devices)
+    {
+      const TrcDevice *device = *item;
+
+      if (!has_ops (stage->scan->ops, device) ||
+          (!trc_device_is_accelerator (device) && accelerated[device->host->number]))
+        continue;
+      accelerated[device->host->number] |= trc_device_is_accelerator (device);
+      if (trc_device_is_accelerator (device) && launches.host != device->host &&
+          !list_launches (&launches, stage, device->host))
+        return trc_fail_memory (error);
+      if (!split_device (stage, device,
+                         trc_device_is_accelerator (device) ? &launches : &(Launches){ 0 }, error))
+        return FALSE;
+    }
+  TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
+    trc_vec_clear (&chunk->launches);
+  return TRUE;
+}

@@ -1,0 +1,288 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Finds each host's steps: annotated ones, else those stored on a device, else
+ * the runs of the module that takes the most time. */
+
+#include "trc-analysis.h"
+
+#include "trc-sweep.h"
+
+typedef struct
+{
+  const TrcStage *stage;
+  const TrcHost *host;
+  TRC_VEC (TrcStep) steps;
+} Finder;
+
+static gboolean
+add_event (Finder *self, TrcEventRef event, gint64 number, TrcStepOrigin origin)
+{
+  return trc_vec_push (&self->steps,
+                       (TrcStep){ self->host, trc_track_kind (event.track, event.index)->name,
+                                  number, event.track->start_ps[event.index],
+                                  trc_track_end (event.track, event.index), trc_event_id (event),
+                                  origin });
+}
+
+static int
+compare_steps (const void *a, const void *b)
+{
+  const TrcStep *first = a, *second = b;
+
+  if (first->start_ps != second->start_ps)
+    return TRC_COMPARE (first->start_ps, second->start_ps);
+  return first->end_ps != second->end_ps ? TRC_COMPARE (second->end_ps, first->end_ps)
+                                         : TRC_COMPARE (first->event, second->event);
+}
+
+static void
+sort_steps (Finder *self)
+{
+  if (self->steps.len > 0)
+    qsort (self->steps.data, self->steps.len, sizeof (TrcStep), compare_steps);
+}
+
+static gboolean
+belongs_to_input_pipeline (TrcEventRef event)
+{
+  trc_autovec TrcIds ancestors = { 0 };
+
+  trc_collect_ancestors (event, &ancestors);
+  TRC_VEC_FOREACH (ancestor, &ancestors)
+    {
+      const char *name = trc_track_kind (event.track, *ancestor)->name;
+
+      if (g_str_has_prefix (name, "Iterator::") ||
+          g_str_has_prefix (name, "InstantiatedCapturedFunction::"))
+        return TRUE;
+    }
+  return g_str_has_prefix (event.track->name, "tf_data");
+}
+
+/* Roots with a number outrank those without, and then the higher level wins. */
+static gint64
+rank (const TrcRoot *root)
+{
+  return (root->has_number ? G_MAXINT32 : 0) + MIN (root->level, G_MAXINT32);
+}
+
+static gboolean
+find_annotated (Finder *self)
+{
+  gint64 best = 0;
+  gsize n_kept = 0;
+
+  TRC_VEC_FOREACH (chunk, &self->stage->scan->chunks)
+    {
+      if (chunk->track->device->host != self->host ||
+          trc_device_is_accelerator (chunk->track->device))
+        continue;
+      TRC_VEC_FOREACH (root, &chunk->roots)
+        {
+          if (rank (root) < best || (!root->has_number && belongs_to_input_pipeline (root->event)))
+            continue;
+          if (rank (root) > best)
+            self->steps.len = 0;
+          best = rank (root);
+          if (!add_event (self, root->event, root->number, TRC_STEPS_ANNOTATED))
+            return FALSE;
+        }
+    }
+
+  /* A root within another is a part of that step. Numbered steps of other threads may run at once,
+   * though. */
+  sort_steps (self);
+  TRC_VEC_FOREACH (step, &self->steps)
+    {
+      const TrcStep *last = n_kept > 0 ? &self->steps.data[n_kept - 1] : NULL;
+
+      if (last != NULL && step->end_ps <= last->end_ps &&
+          (best <= G_MAXINT32 || trc_store_find_event (self->stage->store, step->event).track ==
+                                     trc_store_find_event (self->stage->store, last->event).track))
+        continue;
+      if (best <= G_MAXINT32)
+        step->number = (gint64) n_kept;
+      self->steps.data[n_kept++] = *step;
+    }
+  self->steps.len = n_kept;
+  return TRUE;
+}
+
+static const TrcTrack *
+find_row (const Finder *self, TrcRowType type)
+{
+  const TrcTrack *track = NULL;
+
+  for (gsize i = 0; i < self->stage->store->devices.len && track == NULL; i++)
+    if (self->stage->store->devices.data[i]->host == self->host)
+      track = trc_device_find_row (self->stage->store->devices.data[i], type);
+  return track;
+}
+
+/* A stored step's label ends with its number, as in "train 7". */
+static gboolean
+find_stored (Finder *self)
+{
+  const TrcTrack *track = find_row (self, TRC_ROW_STEPS);
+
+  for (guint32 i = 0; track != NULL && i < track->n_events; i++)
+    {
+      const char *label = trc_track_kind (track, i)->label;
+      const char *space = strrchr (label, ' ');
+      gint64 number = i;
+      gboolean numbered = g_ascii_string_to_signed (space != NULL ? space + 1 : label, 10,
+                                                    G_MININT64, G_MAXINT64, &number, NULL);
+      TrcStrings *strings = self->stage->analysis->strings;
+
+      if (!add_event (self, (TrcEventRef){ track, i }, number, TRC_STEPS_STORED))
+        return FALSE;
+      trc_vec_last (&self->steps).name =
+          !numbered ? label
+          : space != NULL
+              ? trc_strings_get (strings, trc_strings_add (strings, label, (gsize) (space - label)))
+              : "step";
+    }
+  return TRUE;
+}
+
+static guint32
+find_largest (const gint64 *totals, gsize count)
+{
+  guint32 largest = 0;
+
+  for (guint32 i = 1; i < count; i++)
+    largest = totals[i] > totals[largest] ? i : largest;
+  return largest;
+}
+
+static gboolean
+infer_from_row (Finder *self, const TrcTrack *track)
+{
+  g_autofree gint64 *totals = trc_new0 (gint64, track->n_kinds);
+  guint32 main_kind;
+
+  if (totals == NULL)
+    return FALSE;
+  for (guint32 i = 0; i < track->n_events; i++)
+    totals[trc_tag_kind (track->tags[i])] =
+        trc_add (totals[trc_tag_kind (track->tags[i])], track->duration_ps[i]);
+
+  main_kind = find_largest (totals, track->n_kinds);
+  for (guint32 i = 0; i < track->n_events; i++)
+    if (trc_tag_kind (track->tags[i]) == main_kind &&
+        !add_event (self, (TrcEventRef){ track, i }, 0, TRC_STEPS_INFERRED))
+      return FALSE;
+  return TRUE;
+}
+
+static const guint32 *
+get_ops (const Finder *self, const TrcTrack *track)
+{
+  return track->device->host == self->host ? self->stage->scan->ops->by_event[track->number] : NULL;
+}
+
+/* Ops with a run id are gathered by it. Without one, a run begins whenever the module's first op
+ * comes round again. */
+static gboolean
+gather_runs (Finder *self, const TrcTrack *track, guint32 module, TrcIndex *runs)
+{
+  const TrcOps *ops = self->stage->scan->ops;
+  TrcGroupCursor cursor = trc_group_cursor (self->stage->scan, track);
+  const guint32 *column = get_ops (self, track);
+  guint32 first_op = 0, last_op = 0;
+  guint64 round = 0;
+
+  for (guint32 i = 0; column != NULL && i < track->n_events; i++)
+    {
+      guint32 number;
+      TrcStep *step;
+
+      if (ops->list.data[column[i]].module != module)
+        continue;
+      first_op = first_op != 0 ? first_op : column[i];
+      round += column[i] == first_op && last_op != first_op;
+      last_op = column[i];
+
+      number = trc_index_add (
+          runs, trc_group_cursor_seek (&cursor, i)->run != 0 ? cursor.current.run : round);
+      if (number == TRC_NONE ||
+          (number == self->steps.len &&
+           !add_event (self, (TrcEventRef){ track, i }, 0, TRC_STEPS_INFERRED)) ||
+          number >= self->steps.len)
+        return FALSE;
+
+      step = &self->steps.data[number];
+      step->name = trc_stacks_text (ops->stacks, module);
+      step->start_ps = MIN (step->start_ps, track->start_ps[i]);
+      step->end_ps = MAX (step->end_ps, trc_track_end (track, i));
+    }
+  return TRUE;
+}
+
+static gboolean
+infer_from_ops (Finder *self)
+{
+  const TrcOps *ops = self->stage->scan->ops;
+  g_autofree gint64 *totals = trc_new0 (gint64, trc_strings_count (ops->stacks->strings));
+  g_auto (TrcIndex) runs = { 0 };
+  const TrcTrack *busiest = NULL;
+  guint32 module;
+
+  if (totals == NULL)
+    return FALSE;
+  TRC_VEC_FOREACH (track, &self->stage->store->tracks)
+    {
+      const guint32 *column = get_ops (self, *track);
+
+      for (guint32 i = 0; column != NULL && i < (*track)->n_events; i++)
+        if ((module = ops->list.data[column[i]].module) != 0)
+          totals[module] = trc_add (totals[module], (*track)->duration_ps[i]);
+      if (column != NULL && (*track)->device->type == TRC_DEVICE_GPU &&
+          (busiest == NULL || (*track)->n_events > busiest->n_events))
+        busiest = *track;
+    }
+  if ((module = find_largest (totals, trc_strings_count (ops->stacks->strings))) == 0)
+    return TRUE;
+
+  /* A GPU's other streams would count their rounds differently. */
+  TRC_VEC_FOREACH (track, &self->stage->store->tracks)
+    if ((busiest == NULL || *track == busiest) && !gather_runs (self, *track, module, &runs))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+infer (Finder *self)
+{
+  const TrcTrack *modules = find_row (self, TRC_ROW_MODULES);
+
+  if (!(modules != NULL ? infer_from_row (self, modules) : infer_from_ops (self)))
+    return FALSE;
+
+  /* One run is no repetition. */
+  self->steps.len = self->steps.len > 1 ? self->steps.len : 0;
+  sort_steps (self);
+  for (gsize i = 0; i < self->steps.len; i++)
+    self->steps.data[i].number = (gint64) i;
+  return TRUE;
+}
+
+gboolean
+trc_steps_build (const TrcStage *stage, GError **error)
+{
+  for (guint i = 0; i < stage->store->hosts->len; i++)
+    {
+      Finder self = { stage, stage->store->hosts->pdata[i] };
+      gboolean fits = find_annotated (&self) && (self.steps.len > 0 || find_stored (&self)) &&
+                      (self.steps.len > 0 || infer (&self));
+
+      TRC_VEC_FOREACH (step, &self.steps)
+        fits = fits && trc_vec_push (&stage->analysis->steps, *step);
+      trc_vec_clear (&self.steps);
+      if (!fits)
+        return trc_fail_memory (error);
+      if (g_cancellable_set_error_if_cancelled (stage->cancellable, error))
+        return FALSE;
+    }
+  return TRUE;
+}
