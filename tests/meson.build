@@ -74,7 +74,7 @@ libtest_dep = declare_dependency(
 )
 
 fs = import('fs')
-foreach dir : ['timeline', 'analysis', 'profiles', 'frames', 'cli', 'fuzz', 'app', 'packaging', 'bench']
+foreach dir : ['timeline', 'analysis', 'profiles', 'frames', 'cli', 'fuzz', 'app', 'scripting', 'translations', 'packaging', 'bench']
   if fs.exists(dir / 'meson.build')
     subdir(dir)
   endif

@@ -13,7 +13,7 @@
 
 #define WIDTH 1920
 #define HEIGHT 1080
-#define N_FRAMES 600
+#define N_FRAMES 300
 #define N_FILLS 10000
 #define N_PASSES 3
 

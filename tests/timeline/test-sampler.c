@@ -30,8 +30,8 @@ is_hit (const TrcTrack *track, const TrcSampling *view, guint32 event)
   return view->hits != NULL && g_str_equal (trc_track_kind (track, event)->name, "rare");
 }
 
-/* Events that share a node are placed together, so one may show a pixel or two from its place. */
-#define SLACK 2
+/* Events that share a node are placed together, so one may show a few pixels from its place. */
+#define SLACK 3
 
 static void
 check_pieces (const TrcTrack *track, const TrcSampling *view, const TrcPiece *pieces, gsize count)

@@ -37,6 +37,7 @@ typedef struct
 {
   TrcDevice *device;
   TrcIndex event_ids;        /* a metadata id's number is its kind */
+  TrcIds kind_by_id;         /* the same for small ids, without hashing */
   TRC_VEC (guint8) is_async; /* by kind, where the metadata says so */
   TRC_VEC (TrcExtent) lines;
 } TrcPlane;

@@ -23,6 +23,7 @@ importer_clear (Importer *self)
   TRC_VEC_FOREACH (plane, &self->planes)
     {
       trc_index_clear (&plane->event_ids);
+      trc_vec_clear (&plane->kind_by_id);
       trc_vec_clear (&plane->is_async);
       trc_vec_clear (&plane->lines);
     }
@@ -201,6 +202,22 @@ find_async_kinds (Importer *self, TrcPlane *plane, GError **error)
   return TRUE;
 }
 
+/* Recorders mostly number their names from 1, but write them in any order. */
+static gboolean
+list_small_ids (TrcPlane *plane, GError **error)
+{
+  gsize n_ids = plane->event_ids.keys.len;
+
+  if (!trc_vec_extend (&plane->kind_by_id, 2 * n_ids))
+    return trc_fail_memory (error);
+  TRC_VEC_FOREACH (kind, &plane->kind_by_id)
+    *kind = TRC_NONE;
+  for (guint32 kind = 0; kind < n_ids; kind++)
+    if (plane->event_ids.keys.data[kind] < plane->kind_by_id.len)
+      plane->kind_by_id.data[plane->event_ids.keys.data[kind]] = kind;
+  return TRUE;
+}
+
 static gboolean
 read_plane (Importer *self, TrcFileWire wire, GError **error)
 {
@@ -225,7 +242,8 @@ read_plane (Importer *self, TrcFileWire wire, GError **error)
     return trc_fail_memory (error);
 
   plane = &trc_vec_last (&self->planes);
-  if (!read_tables (self, plane, wire, error) || !read_plane_stats (self, device, wire, error))
+  if (!read_tables (self, plane, wire, error) || !list_small_ids (plane, error) ||
+      !read_plane_stats (self, device, wire, error))
     return FALSE;
 
   self->host->start_ns =

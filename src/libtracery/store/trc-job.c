@@ -3,6 +3,8 @@
 #include "trc-job.h"
 
 #define MAX_WORKERS 32
+#define PARTS_PER_WORKER 4
+#define MIN_PART_SIZE 65536
 
 typedef struct
 {
@@ -13,7 +15,13 @@ typedef struct
   gsize next_index;  /* atomic */
   guint next_worker; /* atomic */
   GError *error;     /* atomic */
+  GThread *helpers[MAX_WORKERS];
+  guint n_helpers;
 } Crew;
+
+/* How many threads are at work, in all crews, and whether this is one of them. */
+static guint n_busy;
+static _Thread_local gboolean is_busy;
 
 void
 trc_job_begin_stage (TrcJob *job, double share, gsize units)
@@ -52,26 +60,66 @@ trc_count_workers (void)
   return (guint) count;
 }
 
+TrcParts
+trc_parts_make (gsize count)
+{
+  return (TrcParts){ count,
+                     CLAMP (count / MIN_PART_SIZE, 1, PARTS_PER_WORKER * trc_count_workers ()) };
+}
+
+static void
+set_busy (gboolean busy)
+{
+  __atomic_add_fetch (&n_busy, busy - is_busy, __ATOMIC_RELAXED);
+  is_busy = busy;
+}
+
+/* Gives FALSE when there is nothing left to do. */
+static gboolean
+work_once (Crew *crew, guint worker)
+{
+  gsize index = __atomic_fetch_add (&crew->next_index, 1, __ATOMIC_RELAXED);
+  GError *error = NULL;
+
+  if (index >= crew->count || g_atomic_pointer_get (&crew->error) != NULL)
+    return FALSE;
+  if (!g_cancellable_set_error_if_cancelled (crew->cancellable, &error) &&
+      crew->func (index, worker, crew->data, &error))
+    return TRUE;
+  if (!g_atomic_pointer_compare_and_exchange (&crew->error, NULL, error))
+    g_error_free (error);
+  return FALSE;
+}
+
 static gpointer
-work (gpointer data)
+help (gpointer data)
 {
   Crew *crew = data;
-  guint worker = __atomic_fetch_add (&crew->next_worker, 1, __ATOMIC_RELAXED);
+  guint worker = __atomic_add_fetch (&crew->next_worker, 1, __ATOMIC_RELAXED);
 
-  while (g_atomic_pointer_get (&crew->error) == NULL)
+  /* recruit() has counted this thread. */
+  is_busy = TRUE;
+  while (work_once (crew, worker))
     {
-      gsize index = __atomic_fetch_add (&crew->next_index, 1, __ATOMIC_RELAXED);
-      GError *error = NULL;
-
-      if (index >= crew->count)
-        break;
-      if (!g_cancellable_set_error_if_cancelled (crew->cancellable, &error) &&
-          crew->func (index, worker, crew->data, &error))
-        continue;
-      if (!g_atomic_pointer_compare_and_exchange (&crew->error, NULL, error))
-        g_error_free (error);
     }
+  set_busy (FALSE);
   return NULL;
+}
+
+/* The calling thread works too, so a helper that cannot start only costs time. */
+static void
+recruit (Crew *crew)
+{
+  while (crew->n_helpers + 1 < trc_count_workers () &&
+         __atomic_load_n (&crew->next_index, __ATOMIC_RELAXED) + crew->n_helpers + 1 <
+             crew->count &&
+         __atomic_load_n (&n_busy, __ATOMIC_RELAXED) < trc_count_workers ())
+    {
+      __atomic_add_fetch (&n_busy, 1, __ATOMIC_RELAXED);
+      crew->helpers[crew->n_helpers] = g_thread_try_new ("tracery-worker", help, crew, NULL);
+      if (crew->helpers[crew->n_helpers++] == NULL)
+        __atomic_sub_fetch (&n_busy, 1, __ATOMIC_RELAXED);
+    }
 }
 
 gboolean
@@ -82,15 +130,18 @@ trc_parallel (gsize count,
               GError **error)
 {
   Crew crew = { .func = func, .data = data, .cancellable = cancellable, .count = count };
-  GThread *threads[MAX_WORKERS] = { NULL };
-  gsize n_workers = MIN (count, trc_count_workers ());
+  gboolean was_busy = is_busy;
 
-  /* The calling thread works too, so a thread that cannot start only costs time. */
-  for (gsize i = 1; i < n_workers; i++)
-    threads[i] = g_thread_try_new ("tracery-worker", work, &crew, NULL);
-  work (&crew);
-  for (gsize i = 1; i < n_workers; i++)
-    g_clear_pointer (&threads[i], g_thread_join);
+  set_busy (TRUE);
+  do
+    recruit (&crew);
+  while (work_once (&crew, 0));
+
+  /* While this thread waits, its core is free for the helpers' own crews. */
+  set_busy (FALSE);
+  for (guint i = 0; i < crew.n_helpers; i++)
+    g_clear_pointer (&crew.helpers[i], g_thread_join);
+  set_busy (was_busy);
 
   if (crew.error == NULL)
     return TRUE;

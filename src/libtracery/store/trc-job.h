@@ -39,7 +39,24 @@ typedef gboolean (*TrcWorkFunc) (gsize index, guint worker, gpointer data, GErro
 
 guint trc_count_workers (void);
 
-/* Calls `func` for each index on all cores. The first error ends the work. */
+/* Work on `count` items, cut into a few even parts for each core. */
+typedef struct
+{
+  gsize count;
+  gsize n_parts;
+} TrcParts;
+
+TrcParts trc_parts_make (gsize count);
+
+/* Part `part` ends where the next one starts. */
+static inline gsize
+trc_parts_start (TrcParts parts, gsize part)
+{
+  return parts.count * part / parts.n_parts;
+}
+
+/* Calls `func` for each index, on all cores that other such calls leave idle, so
+ * `func` may split its own work again. The first error ends the work. */
 gboolean trc_parallel (gsize count,
                        TrcWorkFunc func,
                        gpointer data,

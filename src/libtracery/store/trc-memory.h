@@ -13,6 +13,9 @@ gboolean trc_resize (gpointer data_location, gsize count, gsize size);
 #define trc_new(Type, count) ((Type *) trc_alloc ((count), sizeof (Type)))
 #define trc_new0(Type, count) ((Type *) trc_alloc0 ((count), sizeof (Type)))
 
+/* Threads that write less than this far apart slow each other down. */
+#define TRC_CACHE_LINE 64
+
 void trc_set_memory_error (GError **error);
 
 /* These return FALSE, for `return trc_fail (…)`. */

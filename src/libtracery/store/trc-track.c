@@ -2,8 +2,6 @@
 
 #include "trc-track.h"
 
-#include "trc-sort.h"
-
 #include <glib/gi18n-lib.h>
 
 void
@@ -66,56 +64,6 @@ void
 trc_track_trim (TrcTrack *track)
 {
   resize (track, track->n_events);
-}
-
-static gboolean
-is_sorted (const TrcTrack *track)
-{
-  for (guint32 i = 1; i < track->n_events; i++)
-    if (G_UNLIKELY (track->start_ps[i - 1] >= track->start_ps[i]) &&
-        (track->start_ps[i - 1] > track->start_ps[i] ||
-         track->duration_ps[i - 1] < track->duration_ps[i]))
-      return FALSE;
-  return TRUE;
-}
-
-gboolean
-trc_track_sort (TrcTrack *track, GCancellable *cancellable, GError **error)
-{
-  g_autofree TrcSortItem *order = NULL;
-  guint32 count = track->n_events;
-
-  if (is_sorted (track))
-    return TRUE;
-  if ((order = trc_new (TrcSortItem, count)) == NULL)
-    return trc_fail_memory (error);
-
-  for (guint32 i = 0; i < count; i++)
-    order[i] = (TrcSortItem){ trc_sort_key (track->start_ps[i]), i };
-  if (!trc_sort (order, count, cancellable, error))
-    return FALSE;
-
-  /* Once a start is stored, its key is free to order the ties, longest first. */
-  for (guint32 i = 0; i < count; i++)
-    {
-      track->start_ps[i] = trc_sort_key_value (order[i].key);
-      order[i].key = ~(guint64) track->duration_ps[order[i].value];
-      order[i].value = track->tags[order[i].value];
-    }
-  for (guint32 first = 0, i = 1; i <= count; i++)
-    {
-      if (i < count && track->start_ps[i] == track->start_ps[first])
-        continue;
-      if (i - first > 1 && !trc_sort (order + first, i - first, cancellable, error))
-        return FALSE;
-      first = i;
-    }
-  for (guint32 i = 0; i < count; i++)
-    {
-      track->duration_ps[i] = (gint64) ~order[i].key;
-      track->tags[i] = order[i].value;
-    }
-  return TRUE;
 }
 
 guint32
