@@ -472,6 +472,9 @@ trc_import_finish_samples (TrcImport *import,
             ? _ ("No sample can be read: they refer to table entries that do not exist")
         : faults->bad_values > 0 ? _ ("No sample can be read: they have the wrong number of values")
                                  : _ ("No sample can be read: the data is damaged"));
+  if (done && !trc_profiles_fit (&store->profiles))
+    done = trc_fail (error, G_IO_ERROR_INVALID_DATA,
+                     _ ("The values of the samples add up to more than 64 bits can hold"));
   if (!done)
     {
       trc_profiles_revert (&store->profiles);

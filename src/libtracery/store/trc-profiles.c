@@ -54,6 +54,25 @@ trc_profiles_add_label (TrcProfiles *profiles, guint32 set, guint32 key, guint32
   return number + 1;
 }
 
+static gint64
+measure (const TrcProfile *profile)
+{
+  gint64 magnitude = profile->magnitude;
+
+  for (gsize i = profile->n_kept; i < profile->samples.len; i++)
+    magnitude = trc_add (magnitude, ABS (MAX (profile->samples.data[i].value, -G_MAXINT64)));
+  return magnitude;
+}
+
+gboolean
+trc_profiles_fit (const TrcProfiles *profiles)
+{
+  TRC_VEC_FOREACH (profile, &profiles->list)
+    if (measure (profile) == G_MAXINT64)
+      return FALSE;
+  return TRUE;
+}
+
 void
 trc_profiles_commit (TrcProfiles *profiles)
 {
@@ -68,6 +87,7 @@ trc_profiles_commit (TrcProfiles *profiles)
           if (time_ns > 0 && (profiles->first_ns == 0 || time_ns < profiles->first_ns))
             profiles->first_ns = time_ns;
         }
+      profile->magnitude = measure (profile);
       profile->n_kept = profile->samples.len;
       profile->n_recorded_kept = profile->n_recorded;
     }

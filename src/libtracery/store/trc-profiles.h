@@ -22,7 +22,8 @@ typedef struct
   TRC_VEC (gint64) times_ns;   /* Unix times, 0 for none; ends at the last sample that has one */
   guint64 n_recorded;          /* with those whose value is 0 */
   gint64 total;
-  gsize n_kept; /* the counts at the last commit */
+  gint64 magnitude; /* the total without signs */
+  gsize n_kept;     /* the counts at the last commit */
   guint64 n_recorded_kept;
 } TrcProfile;
 
@@ -49,6 +50,9 @@ void trc_profiles_clear (TrcProfiles *profiles);
 /* Gives a position in `list`, or TRC_NONE when memory has run out. */
 guint32 trc_profiles_add (TrcProfiles *profiles, guint32 type, guint32 unit);
 guint32 trc_profiles_add_label (TrcProfiles *profiles, guint32 set, guint32 key, guint32 value);
+
+/* Whether the values of each profile, without their signs, add up within 64 bits. */
+gboolean trc_profiles_fit (const TrcProfiles *profiles);
 
 /* Ends the import of a file, keeping its samples or taking them back. */
 void trc_profiles_commit (TrcProfiles *profiles);
