@@ -3,7 +3,11 @@
 #include "trc-object.h"
 #include "trc-profiling.h"
 
+#include "analysis/trc-samples.h"
+#include "analysis/trc-weights.h"
 #include "formats/trc-pprof-export.h"
+
+#include <glib/gi18n-lib.h>
 
 /**
  * TraceryCallTree:
@@ -111,6 +115,73 @@ trc_call_graph_dup_stack (const TrcCallGraph *graph, guint32 box)
              ? trc_stack_new (graph->trees[graph->boxes[box].side]->stacks, graph->boxes[box].stack,
                               FALSE)
              : NULL;
+}
+
+static TrcCallTree *
+weigh_events (TrcModel *model,
+              TraceryGrouping by,
+              const TrcFilter *filter,
+              GCancellable *cancellable,
+              GError **error)
+{
+  static const TrcEventStacks stacks[] = { [TRACERY_GROUPING_NAME] = TRC_EVENT_STACKS_NESTING,
+                                           [TRACERY_GROUPING_SCOPE] = TRC_EVENT_STACKS_SCOPES,
+                                           [TRACERY_GROUPING_LINE] = TRC_EVENT_STACKS_PYTHON };
+  TrcWeights weights = { 0 };
+  TrcCallTree *tree;
+
+  if ((guint) by >= G_N_ELEMENTS (stacks))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                           _ ("Events can be stacked by name, scope or line"));
+      return NULL;
+    }
+  if (!trc_weigh_events (model, stacks[by], filter, &weights, cancellable, error))
+    return NULL;
+  if ((tree = trc_call_tree_new (weights.stacks, weights.self, "time", TRC_UNIT_DURATION, 0,
+                                 error)) != NULL)
+    tree->blames_user = by != TRACERY_GROUPING_NAME;
+  return tree;
+}
+
+/**
+ * tracery_document_compute_call_tree:
+ * @document: a document
+ * @by: for a capture: %TRACERY_GROUPING_NAME merges nested events by name,
+ *   %TRACERY_GROUPING_LINE gives op time by Python stack, and
+ *   %TRACERY_GROUPING_SCOPE op time by name scope
+ * @filter: (nullable): what to include, or %NULL for everything
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Makes the call tree of any document. A capture is weighed by self time;
+ * profiles give their preferred sample type; and stack frame files alone count
+ * their ops.
+ *
+ * Returns: (transfer full): the tree
+ */
+TraceryCallTree *
+tracery_document_compute_call_tree (TraceryDocument *document,
+                                    TraceryGrouping by,
+                                    TraceryFilter *filter,
+                                    GCancellable *cancellable,
+                                    GError **error)
+{
+  TrcModel *model;
+  const TrcStore *store;
+
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (document), NULL);
+
+  model = trc_document_get_model (document);
+  store = model->store;
+  if (store->hosts->len > 0)
+    return trc_call_tree_wrap (
+        weigh_events (model, by, trc_filter_get (filter), cancellable, error));
+  if (store->profiles.list.len == 0)
+    return trc_call_tree_wrap (trc_call_tree_count_ops (model->debug, error));
+  return trc_call_tree_wrap (
+      trc_samples_build_tree (store, &store->profiles.list.data[store->profiles.preferred],
+                              trc_filter_get (filter), NULL, cancellable, error));
 }
 
 /**

@@ -12,6 +12,12 @@ TRACERY_API
 G_DECLARE_FINAL_TYPE (TraceryCallTree, tracery_call_tree, TRACERY, CALL_TREE, GObject)
 
 TRACERY_API
+TraceryCallTree *tracery_document_compute_call_tree (TraceryDocument *document,
+                                                     TraceryGrouping by,
+                                                     TraceryFilter *filter,
+                                                     GCancellable *cancellable,
+                                                     GError **error);
+TRACERY_API
 const char *tracery_call_tree_get_sample_type (TraceryCallTree *self);
 TRACERY_API
 const char *tracery_call_tree_get_unit (TraceryCallTree *self);
