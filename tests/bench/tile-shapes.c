@@ -45,16 +45,11 @@ write_name (Sink *sink, guint field, gint64 key, const char *name)
 }
 
 /* For planes and lines alike. */
-G_GNUC_PRINTF (4, 5)
-static off_t begin_named (Sink *sink, guint field, gint64 id, const char *format, ...)
+static off_t
+begin_named (Sink *sink, guint field, gint64 id, const char *name)
 {
-  g_autofree char *name = NULL;
   off_t mark = sink_begin (sink, field);
-  va_list args;
 
-  va_start (args, format);
-  name = g_strdup_vprintf (format, args);
-  va_end (args);
   test_pb_int (sink->out, 1, id);
   test_pb_string (sink->out, 2, name);
   return mark;
@@ -163,7 +158,7 @@ write_host (const Pattern *pattern,
     {
       const Trc__Pb__XLine *line = pattern->host->lines[i / n_copies];
       guint64 count = split (share (pattern, i / n_copies, n_events), i % n_copies, n_copies);
-      off_t mark = begin_named (&sink, 3, (gint64) i, "%s", line->name);
+      off_t mark = begin_named (&sink, 3, (gint64) i, line->name);
 
       for (guint64 j = 0; j < count; j++)
         {
@@ -250,7 +245,7 @@ place_op (const Pattern *pattern, guint64 number)
 static void
 write_launches (Sink *sink, guint gpu, guint64 n_events, guint64 *n_kernels)
 {
-  off_t line = begin_named (sink, 3, gpu, "launcher/%u", gpu);
+  off_t line = begin_named (sink, 3, gpu, "launcher");
 
   /* Half of the events are the kernels, which follow in their own plane. */
   for (*n_kernels = 0; n_events > 0;)
@@ -293,9 +288,10 @@ write_gpus (const Pattern *pattern, guint64 n_events, const char *path)
 
   for (guint gpu = 0; gpu < N_GPUS; gpu++)
     {
+      g_autofree char *name = g_strdup_printf ("/device:GPU:%u", gpu);
       off_t line;
 
-      plane = begin_named (&sink, 1, gpu, "/device:GPU:%u", gpu);
+      plane = begin_named (&sink, 1, gpu, name);
       line = begin_named (&sink, 3, 13, "Stream #13(Compute)");
       for (guint64 i = 0; i < n_kernels[gpu]; i++)
         {
@@ -349,7 +345,8 @@ write_tpu (const Pattern *pattern, guint64 n_events, const char *path)
 
   for (guint tpu = 0; tpu < N_TPUS; tpu++)
     {
-      off_t plane = begin_named (&sink, 1, tpu, "/device:TPU:%u", tpu);
+      g_autofree char *name = g_strdup_printf ("/device:TPU:%u", tpu);
+      off_t plane = begin_named (&sink, 1, tpu, name);
       off_t line = begin_named (&sink, 3, 3, "XLA Ops");
 
       for (guint64 i = 0; i < split (n_events, tpu, N_TPUS); i++)

@@ -184,9 +184,9 @@ add_stop (Walk *walk, guint32 number, gboolean is_whole)
 }
 
 /* Goes down only while a node is wider than a pixel. The depth is below TRC_MAX_LEVELS. */
-static void
+static void /* NOLINTNEXTLINE(misc-no-recursion) */
 visit_nodes (Walk *walk, guint level, guint32 first)
-{ // NOLINT(misc-no-recursion)
+{
   guint32 base = walk->levels.first[level];
 
   for (guint32 i = first; i < MIN (first + TRC_FAN_OUT, walk->levels.first[level + 1] - base); i++)

@@ -22,9 +22,9 @@ sort_by_insertion (TrcSortItem *items, gsize count)
 /* Splits by the highest bits in which keys differ, so the buckets soon fit the
  * cache whatever the count. Each level uses up at least 4 of the 64 bits, which
  * bounds the recursion. */
-static void
+static void /* NOLINTNEXTLINE(misc-no-recursion) */
 sort_by_digit (TrcSortItem *items, TrcSortItem *scratch, gsize count, GCancellable *cancellable)
-{ // NOLINT(misc-no-recursion)
+{
   gsize ends[1 << MAX_DIGIT_BITS];
   guint64 lowest = G_MAXUINT64, highest = 0;
   gboolean sorted = TRUE;
