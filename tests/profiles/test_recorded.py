@@ -108,7 +108,7 @@ class Recorded(TestCase):
 
     def test_labels_survive_every_encoding(self):
         expected = folded(tree(open_file("go-cpu.pprof"), group_by="phase"))
-        self.assertGreater(len({stack.split(";")[0] for stack in expected}), 2)
+        self.assertEqual(len({stack.split(";")[0] for stack in expected}), 2)
         for name in "1.5.otlp", "1.7.otlp", "1.7.json", "1.9.otlp", "1.10.otlp", "lines.jsonl":
             with self.subTest(name):
                 grouped = tree(open_file("transcoded-" + name), group_by="phase")

@@ -196,6 +196,7 @@ lay_out (Builder *self, GError **error)
       if (box == row_end && !trc_vec_push (&graph->rows, box))
         return trc_fail_memory (error);
       row_end = box == row_end ? graph->n_boxes : row_end;
+      graph->boxes[box].first_child = graph->n_boxes;
 
       for (guint32 id = self->nodes.data[node_of_box[box]].child; id != 0;
            id = self->nodes.data[id].sibling)
@@ -265,40 +266,36 @@ trc_call_graph_unref (TrcCallGraph *graph)
   g_atomic_rc_box_release_full (graph, clear_graph);
 }
 
-/* Leaves in `low` the first position up to `high` where `is_before`, a test of `middle`, fails. */
-#define BISECT(low, high, is_before)                                                               \
-  while ((low) < (high))                                                                           \
-    {                                                                                              \
-      guint32 middle = (low) + ((high) - (low)) / 2;                                               \
-      if (is_before)                                                                               \
-        (low) = middle + 1;                                                                        \
-      else                                                                                         \
-        (high) = middle;                                                                           \
-    }
-
 guint32
 trc_call_graph_get_row (const TrcCallGraph *graph, guint32 box)
 {
   guint32 low = 0, high = (guint32) graph->rows.len - 1;
 
-  BISECT (low, high, graph->rows.data[middle + 1] <= box)
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (graph->rows.data[middle + 1] <= box)
+        low = middle + 1;
+      else
+        high = middle;
+    }
   return low;
 }
 
 guint32
 trc_call_graph_search (const TrcCallGraph *graph, guint32 first, guint32 end, double position)
 {
-  BISECT (first, end, graph->boxes[middle].start + graph->boxes[middle].width <= position)
+  for (guint64 reach = 0; first < end; reach = 2 * MIN (reach, end - first) + 1)
+    {
+      guint32 probe = first + (guint32) MIN (reach, (end - first) / 2);
+
+      if (graph->boxes[probe].start + graph->boxes[probe].width <= position)
+        first = probe + 1;
+      else
+        end = probe;
+    }
   return first;
-}
-
-guint32
-trc_call_graph_first_child (const TrcCallGraph *graph, guint32 box)
-{
-  guint32 low = 1, high = graph->n_boxes;
-
-  BISECT (low, high, graph->boxes[middle].parent < box)
-  return low;
 }
 
 guint32
@@ -323,7 +320,7 @@ trc_call_graph_list_children (const TrcCallGraph *graph, guint32 box, GError **e
   trc_table_add_column (table, "self", C_ ("cost", "Self"), unit);
   trc_table_add_column (table, "total", _ ("Total"), unit);
   trc_table_add_column (table, "id", NULL, TRC_UNIT_PLAIN);
-  for (guint32 child = trc_call_graph_first_child (graph, box);
+  for (guint32 child = box < graph->n_boxes ? graph->boxes[box].first_child : graph->n_boxes;
        child < graph->n_boxes && graph->boxes[child].parent == box; child++)
     {
       trc_table_add_text (table, trc_strings_get (graph->names, graph->boxes[child].name));

@@ -25,9 +25,10 @@ typedef struct
   gint64 total;
   gint64 self;
   guint32 parent;
-  guint32 name;  /* an id in `names` */
-  guint32 stack; /* the heaviest of those merged here */
-  guint32 side;  /* whose stack that is */
+  guint32 name;             /* an id in `names` */
+  guint32 stack;            /* the heaviest of those merged here */
+  guint32 side : 1;         /* whose stack that is */
+  guint32 first_child : 31; /* or the place where it would be */
 } TrcBox;
 
 typedef struct
@@ -56,12 +57,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcCallGraph, trc_call_graph_unref)
 guint32 trc_call_graph_get_row (const TrcCallGraph *graph, guint32 box);
 
 /* The first box from `first` up to `end`, all of one row, that ends after `position`; else `end`.
- */
+ * The nearer to `first` it is, the sooner it is found. */
 guint32
 trc_call_graph_search (const TrcCallGraph *graph, guint32 first, guint32 end, double position);
-
-/* A box's children run from its first child up to the first child of the next box. */
-guint32 trc_call_graph_first_child (const TrcCallGraph *graph, guint32 box);
 
 /* The widest box of a function, or 0. */
 guint32 trc_call_graph_find (const TrcCallGraph *graph, const char *function);

@@ -51,7 +51,8 @@ add_line (Folded *self, const char *text, gsize length, gint64 weight)
   return TRUE;
 }
 
-/* The format has no escapes, so a control character, which could forge a line, becomes a space. */
+/* The format has no escapes, so a control character other than a tab, which could forge a line,
+ * becomes a space. */
 static gboolean
 enter (Folded *self, const TrcCallTree *tree, guint32 stack)
 {
@@ -69,7 +70,8 @@ enter (Folded *self, const TrcCallTree *tree, guint32 stack)
     return FALSE;
 
   for (; *name != '\0'; name++)
-    self->path.data[self->path.len++] = (char) (g_ascii_iscntrl (*name) ? ' ' : *name);
+    self->path.data[self->path.len++] =
+        (char) (g_ascii_iscntrl (*name) && *name != '\t' ? ' ' : *name);
   self->path.data[self->path.len++] = ';';
   return add_line (self, self->path.data, self->path.len - 1, tree->self[stack]);
 }

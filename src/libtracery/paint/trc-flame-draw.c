@@ -14,6 +14,7 @@
 #define MIN_LABEL_WIDTH 28
 #define MIN_FIGURE_WIDTH 160
 #define MIN_PARTED_WIDTH 3
+#define LOOK_AHEAD 8
 
 static guint32
 hash_type (const TrcStacks *stacks, const TrcFrame *frame)
@@ -140,8 +141,10 @@ label_box (TrcFlame *self, TrcCanvas *canvas, guint32 id, double left, double ri
     }
 }
 
+/* `hints` has, for each pixel, the first child of what the row above found
+ * there. The box that this row needs is that one or soon after. */
 static void
-draw_row (TrcFlame *self, TrcCanvas *canvas, gsize row, TrcSpan *spans)
+draw_row (TrcFlame *self, TrcCanvas *canvas, gsize row, TrcSpan *spans, guint32 *hints)
 {
   const TrcCallGraph *graph = self->graph;
   int row_height = trc_flame_get_row_height (self), n_pixels = (int) (self->width * canvas->scale),
@@ -152,12 +155,13 @@ draw_row (TrcFlame *self, TrcCanvas *canvas, gsize row, TrcSpan *spans)
 
   for (int pixel = 0; pixel < n_pixels && id < end; id++)
     {
-      double position = trc_flame_position (self, (pixel + 0.25) / canvas->scale), left, right;
+      double position = trc_flame_position (self, (pixel + 1e-3) / canvas->scale), left, right;
       TrcSpan span;
 
-      if (graph->boxes[id].start + graph->boxes[id].width <= position &&
-          (id = trc_call_graph_search (graph, id, end, position)) == end)
+      __builtin_prefetch (&graph->boxes[hints[pixel + LOOK_AHEAD]]);
+      if ((id = trc_call_graph_search (graph, CLAMP (hints[pixel], id, end), end, position)) == end)
         break;
+      hints[pixel] = graph->boxes[id].first_child;
       left = MAX (trc_flame_x (self, graph->boxes[id].start), 0);
       right =
           MIN (trc_flame_x (self, graph->boxes[id].start + graph->boxes[id].width), self->width);
@@ -204,6 +208,7 @@ trc_flame_draw (TrcFlame *self, cairo_t *cr, int width, int height)
   const TrcTheme *theme = &self->style.theme;
   int row_height = trc_flame_get_row_height (self);
   g_autofree TrcSpan *spans = NULL;
+  g_autofree guint32 *hints = NULL;
   TrcCanvas canvas;
 
   trc_flame_lay_out (self, width, height);
@@ -214,10 +219,11 @@ trc_flame_draw (TrcFlame *self, cairo_t *cr, int width, int height)
   trc_canvas_begin (&canvas, cr, width, height);
   trc_canvas_fill (&canvas, 0, 0, width, height, theme->background);
   spans = g_new (TrcSpan, (gsize) (self->width * canvas.scale) + 1);
+  hints = g_new0 (guint32, (gsize) (self->width * canvas.scale) + LOOK_AHEAD);
   for (gsize row = (gsize) (self->state.scroll / row_height);
        row + 1 < self->graph->rows.len && (gint64) row * row_height < self->state.scroll + height;
        row++)
-    draw_row (self, &canvas, row, spans);
+    draw_row (self, &canvas, row, spans, hints);
   if (self->graph->boxes[0].width == 0)
     trc_canvas_label (&canvas, self->style.font, _ ("Nothing is selected"), LABEL_PADDING,
                       LABEL_PADDING, width, theme->dim_text);

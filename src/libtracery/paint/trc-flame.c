@@ -167,7 +167,7 @@ trc_flame_move (const TrcFlame *self, guint32 box, TrcBoxMove move)
     case TRC_BOX_PARENT:
       return graph->boxes[box].parent;
     default:
-      child = trc_call_graph_first_child (graph, box);
+      child = graph->boxes[box].first_child;
       return child < graph->n_boxes && graph->boxes[child].parent == box ? child : box;
     }
 }
