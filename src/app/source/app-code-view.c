@@ -1,0 +1,438 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-code-view.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A text buffer is filled on the main thread, and lays out each line whole. */
+#define CHUNK_SIZE (16 << 10)
+#define MIN_LINE_COST 64
+#define MAX_LINE_LENGTH 1000
+
+/* In characters. */
+#define WRAP_INDENT 2
+#define MAX_WRAP_INDENT 14
+#define TAB_WIDTH 4
+
+/* Where the marked line is scrolled to, as a share of the height. */
+#define LINE_POSITION 0.35
+#define MAX_SCROLL_FRAMES 30
+
+enum
+{
+  SIGNAL_LINE_CHANGED,
+  SIGNAL_LINE_PICKED,
+  N_SIGNALS
+};
+
+struct _AppCodeView
+{
+  GtkSourceView parent_instance;
+  GtkTextBuffer *buffer;
+  AppCostGutter *gutter;
+  GtkTextTag *line_tag;
+  GtkTextTag *column_tag;
+  GtkTextTag *wrap_tag;
+  TracerySource *source;
+  guint n_filled; /* lines */
+  guint fill_id;
+  guint scroll_id;
+  guint n_scroll_frames; /* left to try */
+  guint line;
+  guint column;
+  gboolean is_moving; /* the cursor, and not by the user */
+};
+
+G_DEFINE_FINAL_TYPE (AppCodeView, app_code_view, GTK_SOURCE_TYPE_VIEW)
+
+static guint signals[N_SIGNALS];
+
+static gboolean
+is_word_byte (char c)
+{
+  return g_ascii_isalnum (c) || c == '_' || (guchar) c >= 0x80;
+}
+
+/* Python counts columns from 0 and others from 1. Either way the column is in, or
+ * just after, the word that starts there. Both count bytes. */
+static void
+mark_column (AppCodeView *self, const GtkTextIter *line_start)
+{
+  g_autofree char *text = tracery_source_dup_line (self->source, self->line);
+  gsize start = self->column, end;
+  GtkTextIter from = *line_start, to = *line_start;
+
+  if (text == NULL || start == 0 || start > MIN (strlen (text), MAX_LINE_LENGTH / 2))
+    return;
+
+  if (!is_word_byte (text[start]) && (is_word_byte (text[start - 1]) || text[start] == '\0'))
+    start--;
+  for (end = start + 1;
+       is_word_byte (text[start]) && end < MAX_LINE_LENGTH && is_word_byte (text[end]);)
+    end++;
+  while (start > 0 && is_word_byte (text[start]) && is_word_byte (text[start - 1]))
+    start--;
+
+  gtk_text_iter_forward_chars (&from, (int) g_utf8_strlen (text, (gssize) start));
+  gtk_text_iter_forward_chars (&to, (int) g_utf8_strlen (text, (gssize) end));
+  gtk_text_buffer_apply_tag (self->buffer, self->column_tag, &from, &to);
+}
+
+static gboolean
+mark_line (AppCodeView *self, GtkTextIter *start)
+{
+  GtkTextIter end;
+
+  gtk_text_buffer_get_bounds (self->buffer, start, &end);
+  gtk_text_buffer_remove_tag (self->buffer, self->line_tag, start, &end);
+  gtk_text_buffer_remove_tag (self->buffer, self->column_tag, start, &end);
+  if (self->line == 0 || self->line > self->n_filled)
+    return FALSE;
+
+  gtk_text_buffer_get_iter_at_line (self->buffer, start, (int) self->line - 1);
+  end = *start;
+  gtk_text_iter_forward_line (&end);
+  gtk_text_buffer_apply_tag (self->buffer, self->line_tag, start, &end);
+  mark_column (self, start);
+  return TRUE;
+}
+
+/* The pane is narrow. The line that was asked for is shown whole, and the
+ * others keep the shape that their author gave them. */
+static void
+wrap_line (AppCodeView *self, const GtkTextIter *line_start)
+{
+  g_autofree char *line = tracery_source_dup_line (self->source, self->line);
+  g_autofree char *spaces = g_strnfill (
+      MIN (strspn (line, " ") + TAB_WIDTH * strspn (line, "\t") + WRAP_INDENT, MAX_WRAP_INDENT),
+      ' ');
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), spaces);
+  GtkTextIter start, end;
+  int width;
+
+  gtk_text_buffer_get_bounds (self->buffer, &start, &end);
+  gtk_text_buffer_remove_tag (self->buffer, self->wrap_tag, &start, &end);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  g_object_set (self->wrap_tag, "indent", -width, NULL);
+  end = *line_start;
+  gtk_text_iter_forward_line (&end);
+  gtk_text_buffer_apply_tag (self->buffer, self->wrap_tag, line_start, &end);
+  gtk_adjustment_set_value (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self)), 0);
+}
+
+/* Lines are measured in the background, which moves the marked one, so this
+ * goes on until it rests. Scrolling to a mark gives up before that. */
+static gboolean
+scroll_to_line (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  AppCodeView *self = APP_CODE_VIEW (widget);
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
+  double before = gtk_adjustment_get_value (adjustment),
+         page = gtk_adjustment_get_page_size (adjustment);
+  GtkTextIter iter;
+  int y, height;
+
+  gtk_text_buffer_get_iter_at_line (self->buffer, &iter, (int) MAX (self->line, 1) - 1);
+  gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self), &iter, &y, &height);
+  gtk_adjustment_set_value (adjustment, floor (y - LINE_POSITION * MAX (page - height, 0)));
+  if (--self->n_scroll_frames > 0 &&
+      (page <= 0 || height == 0 || gtk_adjustment_get_value (adjustment) != before ||
+       self->n_scroll_frames > MAX_SCROLL_FRAMES - 4))
+    return G_SOURCE_CONTINUE;
+
+  self->scroll_id = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+start_scrolling (AppCodeView *self)
+{
+  self->n_scroll_frames = MAX_SCROLL_FRAMES;
+  if (self->scroll_id == 0 && self->line > 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    self->scroll_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_line, NULL, NULL);
+}
+
+/* A line that is well in sight stays where it is. */
+static void
+reveal_line (AppCodeView *self, gboolean is_new_text)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self);
+  GdkRectangle visible;
+  GtkTextIter start;
+  int y, height;
+
+  if (!mark_line (self, &start))
+    return;
+
+  wrap_line (self, &start);
+  self->is_moving = TRUE;
+  gtk_text_buffer_place_cursor (self->buffer, &start);
+  self->is_moving = FALSE;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_yrange (view, &start, &y, &height);
+  if (is_new_text || y - height < visible.y || y + 2 * height > visible.y + visible.height)
+    start_scrolling (self);
+}
+
+/* Gives the size of what it added. */
+static gsize
+append_line (AppCodeView *self)
+{
+  g_autofree char *line = tracery_source_dup_line (self->source, ++self->n_filled);
+  gboolean is_long = g_utf8_strlen (line, -1) > MAX_LINE_LENGTH;
+  g_autofree char *text = NULL;
+  GtkTextIter end;
+
+  if (is_long)
+    *g_utf8_offset_to_pointer (line, MAX_LINE_LENGTH) = '\0';
+  text = g_strconcat (line, is_long ? "…" : "",
+                      self->n_filled < tracery_source_get_n_lines (self->source) ? "\n" : "", NULL);
+  gtk_text_buffer_get_end_iter (self->buffer, &end);
+  gtk_text_buffer_insert (self->buffer, &end, text, -1);
+  return strlen (text);
+}
+
+static gboolean
+fill (gpointer data)
+{
+  AppCodeView *self = data;
+
+  guint n_lines = tracery_source_get_n_lines (self->source), first = self->n_filled;
+  GtkTextIter start;
+
+  self->is_moving = TRUE;
+  for (gsize size = 0; size < CHUNK_SIZE && self->n_filled < n_lines;)
+    {
+      gsize added = append_line (self);
+
+      size += MAX (added, MIN_LINE_COST);
+    }
+  if (first == 0)
+    {
+      gtk_text_buffer_get_start_iter (self->buffer, &start);
+      gtk_text_buffer_place_cursor (self->buffer, &start);
+    }
+  self->is_moving = FALSE;
+
+  if (self->line > first)
+    reveal_line (self, TRUE);
+  if (self->n_filled < n_lines)
+    return G_SOURCE_CONTINUE;
+  self->fill_id = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_cursor_moved (AppCodeView *self)
+{
+  GtkTextIter iter;
+  guint line;
+
+  gtk_text_buffer_get_iter_at_mark (self->buffer, &iter, gtk_text_buffer_get_insert (self->buffer));
+  line = (guint) gtk_text_iter_get_line (&iter) + 1;
+  if (self->is_moving || line == self->line)
+    return;
+
+  self->line = line;
+  self->column = 0;
+  mark_line (self, &iter);
+  g_signal_emit (self, signals[SIGNAL_LINE_CHANGED], 0);
+}
+
+/* Dragging selects text, and picks nothing. The gutters count as part of their line. */
+static gboolean
+on_event (AppCodeView *self, GdkEvent *event)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self);
+  GtkNative *native = gtk_widget_get_native (GTK_WIDGET (self));
+  double x, y, left, top;
+  graphene_point_t point;
+  GtkTextIter iter;
+  int buffer_y;
+
+  if (gdk_event_get_event_type (event) != GDK_BUTTON_RELEASE ||
+      gdk_button_event_get_button (event) != GDK_BUTTON_PRIMARY ||
+      gdk_event_get_surface (event) != gtk_native_get_surface (native) ||
+      gtk_text_buffer_get_has_selection (self->buffer) || !gdk_event_get_position (event, &x, &y))
+    return GDK_EVENT_PROPAGATE;
+
+  gtk_native_get_surface_transform (native, &left, &top);
+  if (!gtk_widget_compute_point (GTK_WIDGET (native), GTK_WIDGET (self),
+                                 &GRAPHENE_POINT_INIT ((float) (x - left), (float) (y - top)),
+                                 &point))
+    return GDK_EVENT_PROPAGATE;
+
+  gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, 0, (int) point.y, NULL,
+                                         &buffer_y);
+  gtk_text_view_get_line_at_y (view, &iter, buffer_y, NULL);
+  if ((guint) gtk_text_iter_get_line (&iter) + 1 != self->line)
+    gtk_text_buffer_place_cursor (self->buffer, &iter);
+  on_cursor_moved (self);
+  g_signal_emit (self, signals[SIGNAL_LINE_PICKED], 0);
+  return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean
+on_key_pressed (AppCodeView *self, guint key)
+{
+  if (key != GDK_KEY_Return && key != GDK_KEY_KP_Enter && key != GDK_KEY_ISO_Enter)
+    return GDK_EVENT_PROPAGATE;
+  on_cursor_moved (self);
+  g_signal_emit (self, signals[SIGNAL_LINE_PICKED], 0);
+  return GDK_EVENT_STOP;
+}
+
+static void
+update_colors (AppCodeView *self)
+{
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  gboolean dark = adw_style_manager_get_dark (style);
+  GdkRGBA line = { 0.21F, 0.52F, 0.89F,
+                   adw_style_manager_get_high_contrast (style) ? 0.4F
+                   : dark                                      ? 0.3F
+                                                               : 0.18F };
+
+  gtk_source_buffer_set_style_scheme (
+      GTK_SOURCE_BUFFER (self->buffer),
+      gtk_source_style_scheme_manager_get_scheme (gtk_source_style_scheme_manager_get_default (),
+                                                  dark ? "Adwaita-dark" : "Adwaita"));
+  g_object_set (self->line_tag, "paragraph-background-rgba", &line, NULL);
+  g_object_set (self->column_tag, "background-rgba", &line, NULL);
+}
+
+static void
+app_code_view_dispose (GObject *object)
+{
+  AppCodeView *self = APP_CODE_VIEW (object);
+
+  g_clear_handle_id (&self->fill_id, g_source_remove);
+  g_signal_handlers_disconnect_by_data (adw_style_manager_get_default (), self);
+  if (self->buffer != NULL)
+    g_signal_handlers_disconnect_by_func (self->buffer, on_cursor_moved, self);
+  g_clear_object (&self->buffer);
+  g_clear_object (&self->source);
+
+  G_OBJECT_CLASS (app_code_view_parent_class)->dispose (object);
+}
+
+static void
+app_code_view_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (app_code_view_parent_class)->map (widget);
+  start_scrolling (APP_CODE_VIEW (widget));
+}
+
+/* The buffer and the gutter are set up once the parent has its own. */
+static void
+app_code_view_constructed (GObject *object)
+{
+  AppCodeView *self = APP_CODE_VIEW (object);
+
+  G_OBJECT_CLASS (app_code_view_parent_class)->constructed (object);
+
+  self->buffer = g_object_new (GTK_SOURCE_TYPE_BUFFER, "highlight-matching-brackets", FALSE,
+                               "enable-undo", FALSE, NULL);
+  self->line_tag = gtk_text_buffer_create_tag (self->buffer, "line", NULL);
+  self->column_tag = gtk_text_buffer_create_tag (self->buffer, "column", "underline",
+                                                 PANGO_UNDERLINE_SINGLE, NULL);
+  self->wrap_tag = gtk_text_buffer_create_tag (self->buffer, "wrap", "wrap-mode",
+                                               GTK_WRAP_WORD_CHAR, "insert-hyphens", FALSE, NULL);
+  gtk_text_view_set_buffer (GTK_TEXT_VIEW (self), self->buffer);
+  g_signal_connect_swapped (self->buffer, "notify::cursor-position", G_CALLBACK (on_cursor_moved),
+                            self);
+
+  self->gutter = g_object_new (APP_TYPE_COST_GUTTER, NULL);
+  gtk_source_gutter_insert (
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT),
+      GTK_SOURCE_GUTTER_RENDERER (self->gutter), GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - 1);
+  g_object_set (self, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE,
+                "show-line-numbers", TRUE, "tab-width", TAB_WIDTH, "left-margin", 4,
+                "bottom-margin", 12, "pixels-below-lines", 1, "pixels-above-lines", 1, NULL);
+
+  g_signal_connect_swapped (adw_style_manager_get_default (), "notify::dark",
+                            G_CALLBACK (update_colors), self);
+  g_signal_connect_swapped (adw_style_manager_get_default (), "notify::high-contrast",
+                            G_CALLBACK (update_colors), self);
+  update_colors (self);
+}
+
+static void
+app_code_view_class_init (AppCodeViewClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->dispose = app_code_view_dispose;
+  object_class->constructed = app_code_view_constructed;
+  GTK_WIDGET_CLASS (klass)->map = app_code_view_map;
+  signals[SIGNAL_LINE_CHANGED] = g_signal_new (
+      "line-changed", APP_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[SIGNAL_LINE_PICKED] = g_signal_new ("line-picked", APP_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST,
+                                              0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  gtk_source_init ();
+}
+
+static void
+listen (AppCodeView *self, GtkEventController *controller, const char *signal, GCallback handler)
+{
+  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (controller, signal, handler, self);
+  gtk_widget_add_controller (GTK_WIDGET (self), controller);
+}
+
+static void
+app_code_view_init (AppCodeView *self)
+{
+  /* A click gesture would be cancelled by the text view's own. */
+  listen (self, gtk_event_controller_legacy_new (), "event", G_CALLBACK (on_event));
+  listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key_pressed));
+  gtk_widget_add_css_class (GTK_WIDGET (self), "code-view");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Source Code"), -1);
+}
+
+AppCostGutter *
+app_code_view_get_gutter (AppCodeView *self)
+{
+  return self->gutter;
+}
+
+void
+app_code_view_set_source (AppCodeView *self, TracerySource *source)
+{
+  g_autofree char *name =
+      source != NULL ? g_path_get_basename (tracery_source_get_recorded_path (source)) : NULL;
+
+  g_clear_handle_id (&self->fill_id, g_source_remove);
+  g_set_object (&self->source, source);
+  self->n_filled = self->line = self->column = 0;
+  self->is_moving = TRUE;
+  gtk_text_buffer_set_text (self->buffer, "", 0);
+  self->is_moving = FALSE;
+  if (source == NULL)
+    return;
+
+  gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (self->buffer),
+                                  gtk_source_language_manager_guess_language (
+                                      gtk_source_language_manager_get_default (), name, NULL));
+  if (fill (self) == G_SOURCE_CONTINUE)
+    self->fill_id = g_idle_add (fill, self);
+}
+
+void
+app_code_view_show_line (AppCodeView *self, guint line, guint column)
+{
+  gboolean is_first = self->line == 0;
+
+  self->line = line;
+  self->column = column;
+  reveal_line (self, is_first);
+}
+
+guint
+app_code_view_get_line (AppCodeView *self)
+{
+  return self->line;
+}

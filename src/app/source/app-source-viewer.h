@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "app-line-costs.h"
+#include "app-place.h"
+
+#include <adwaita.h>
+
+/* One place in the source: it finds the file and shows its code and costs, or
+ * says why it cannot.
+ *
+ * Signal: "line-picked", when the user asks to highlight the current line or to
+ * stop doing so. Actions: source.copy-location, source.open-in-editor, source.locate. */
+#define APP_TYPE_SOURCE_VIEWER (app_source_viewer_get_type ())
+G_DECLARE_FINAL_TYPE (AppSourceViewer, app_source_viewer, APP, SOURCE_VIEWER, AdwBin)
+
+/* Each of these takes NULL. A new document clears the place. */
+void app_source_viewer_set_document (AppSourceViewer *self, TraceryDocument *document);
+void app_source_viewer_set_costs (AppSourceViewer *self, AppLineCosts *costs);
+void app_source_viewer_set_highlight (AppSourceViewer *self, TraceryFilter *highlight);
+void app_source_viewer_show (AppSourceViewer *self, const AppPlace *place);
+
+/* Follows the line that the user moves to. NULL when there is none. */
+const AppPlace *app_source_viewer_get_place (AppSourceViewer *self);
+
+/* Whether the highlight is of the current line. */
+gboolean app_source_viewer_is_highlighted (AppSourceViewer *self);
