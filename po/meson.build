@@ -1,1 +1,2 @@
-i18n.gettext('tracery', preset: 'glib')
+# The template is written by ./update.
+catalogues = i18n.gettext('tracery', preset: 'glib')

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "fuzz.h"
+
+#include "api/trc-object.h"
+#include "api/trc-painters.h"
+#include "formats/trc-text.h"
+
+#define WIDTH 320
+#define HEIGHT 200
+
+/* Of any list, so that one input stays quick. */
+#define MAX_ITEMS 4
+#define MAX_EVENTS 16
+
+static void
+drop (gpointer object)
+{
+  g_clear_object (&object);
+}
+
+static void
+drop_variant (GVariant *variant)
+{
+  g_clear_pointer (&variant, g_variant_unref);
+}
+
+static guint
+count_items (gpointer list, guint limit)
+{
+  guint count = list != NULL ? g_list_model_get_n_items (list) : 0;
+
+  return MIN (count, limit);
+}
+
+/* Takes over the table. */
+static void
+read_table (TraceryTable *table)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+
+  for (guint i = 0; i < count_items (table, MAX_ITEMS); i++)
+    {
+      g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (table), i);
+
+      for (guint column = 0; column < tracery_table_get_n_columns (table); column++)
+        g_free (tracery_row_format (row, tracery_table_get_key (table, column)));
+    }
+  if (table != NULL)
+    tracery_table_write_csv (table, stream, NULL, NULL);
+  drop (table);
+}
+
+static cairo_t *
+create_context (void)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create (surface);
+
+  cairo_surface_destroy (surface);
+  return cr;
+}
+
+/* Takes over the tree. */
+static void
+exercise_tree (TraceryCallTree *tree, gboolean thoroughly)
+{
+  g_autoptr (TraceryCallTree) owned = tree;
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_autoptr (TraceryCallTree) inverted = NULL;
+  g_autoptr (TraceryFlameGraph) graph = NULL;
+  cairo_t *cr;
+
+  if (tree == NULL)
+    return;
+  read_table (tracery_call_tree_list_lines (tree, NULL, NULL));
+  if (!thoroughly)
+    return;
+
+  read_table (tracery_call_tree_list_functions (tree, NULL, NULL));
+  drop (tracery_call_tree_dup_stack (tree, 1));
+  drop (tracery_call_tree_fold_recursion (tree, NULL, NULL));
+  tracery_call_tree_write_folded (tree, stream, NULL, NULL);
+  tracery_call_tree_write_pprof (tree, stream, NULL, NULL);
+
+  inverted = tracery_call_tree_invert (tree, NULL, NULL);
+  graph = inverted != NULL && tracery_call_tree_get_total (tree) % 2 != 0
+              ? tracery_flame_graph_new_differential (tree, inverted, TRUE, NULL, NULL)
+              : tracery_flame_graph_new (tree, NULL, NULL);
+  cr = create_context ();
+  if (graph != NULL)
+    tracery_flame_graph_draw (graph, cr, WIDTH, HEIGHT);
+  cairo_destroy (cr);
+}
+
+static void
+exercise_profiles (TraceryDocument *document)
+{
+  GListModel *profiles = tracery_document_get_profiles (document);
+
+  for (guint i = 0; i < count_items (profiles, MAX_ITEMS); i++)
+    {
+      g_autoptr (TraceryProfile) profile = g_list_model_get_item (profiles, i);
+
+      read_table (tracery_profile_list_labels (profile, NULL, NULL));
+      read_table (tracery_profile_list_values (profile, "thread.name", NULL, NULL, NULL));
+      read_table (tracery_profile_compute_activity (profile, NULL, 8, NULL, NULL));
+      exercise_tree (tracery_profile_compute_call_tree (profile, NULL, i > 0 ? "thread.name" : NULL,
+                                                        NULL, NULL),
+                     i == 0);
+    }
+}
+
+/* Only embedded text is decoded, so that no path that the fuzzer makes up is ever opened. */
+static void
+exercise_stack_files (TraceryDocument *document)
+{
+  TraceryTable *table = tracery_document_list_stacks (document, NULL, NULL);
+  const TrcDebug *debug = &trc_document_get_model (document)->debug->debug;
+
+  for (guint i = 0; i < count_items (table, MAX_ITEMS); i++)
+    {
+      g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (table), i);
+
+      drop (tracery_document_dup_stack (document, tracery_row_get_string (row, "key")));
+    }
+  read_table (table);
+
+  TRC_VEC_FOREACH (text, &debug->texts)
+    {
+      g_autoptr (GBytes) bytes = text->read (text->source, text->offset, NULL);
+
+      g_free (trc_text_decode (bytes, NULL));
+    }
+}
+
+static void
+exercise_events (TraceryAnalysis *analysis)
+{
+  for (guint64 id = 0; id < MAX_EVENTS; id++)
+    {
+      g_autoptr (TraceryEvent) event = tracery_analysis_get_event (analysis, id);
+
+      if (event == NULL)
+        continue;
+      drop_variant (tracery_event_get_args (event, NULL));
+      drop (tracery_event_get_stack (event, NULL));
+      drop (tracery_event_dup_parent (event));
+      read_table (tracery_event_dup_facts (event, NULL));
+      read_table (tracery_analysis_list_links (analysis, event, NULL));
+    }
+}
+
+static void
+exercise_analysis (TraceryAnalysis *analysis, gint64 middle)
+{
+  g_autoptr (TraceryEventSet) events = tracery_analysis_find_events (analysis, NULL, NULL, NULL);
+
+  if (events != NULL)
+    read_table (tracery_event_set_compute_histogram (events, 8, NULL, NULL));
+  read_table (tracery_analysis_list_steps (analysis, NULL, NULL));
+  read_table (tracery_analysis_explain_step (analysis, 0, NULL, NULL));
+  read_table (tracery_analysis_list_splits (analysis, NULL));
+  read_table (tracery_analysis_list_devices (analysis, NULL));
+  read_table (tracery_analysis_list_gaps (analysis, NULL));
+  read_table (tracery_analysis_list_compilations (analysis, NULL, NULL));
+  read_table (tracery_analysis_list_counters (analysis, NULL));
+  read_table (tracery_analysis_list_allocations (analysis, 0, middle, NULL, NULL));
+  exercise_events (analysis);
+}
+
+static void
+exercise_timeline (TraceryDocument *document, TraceryAnalysis *analysis, gint64 middle)
+{
+  g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (document);
+  TrcTimeline *painter = trc_timeline_get_painter (timeline);
+  cairo_t *cr = create_context ();
+
+  tracery_timeline_set_analysis (timeline, analysis);
+  tracery_timeline_draw (timeline, cr, WIDTH, HEIGHT);
+  for (int y = 0; y < HEIGHT; y += 20)
+    trc_timeline_pick (painter, 0.7 * WIDTH, y);
+  for (TrcMove move = TRC_MOVE_LEFT; move <= TRC_MOVE_DOWN; move++)
+    trc_timeline_move (painter, 1, move);
+  tracery_timeline_set_range (timeline, middle, middle + 1000);
+  tracery_timeline_draw (timeline, cr, WIDTH, HEIGHT);
+  cairo_destroy (cr);
+}
+
+static void
+exercise_capture (TraceryDocument *document)
+{
+  gint64 middle =
+      tracery_document_get_start (document) / 2 + tracery_document_get_end (document) / 2;
+  g_autoptr (TraceryFilter) half = g_object_new (TRACERY_TYPE_FILTER, "start", middle, NULL);
+  g_autoptr (TraceryAnalysis) analysis = tracery_analysis_new (document, NULL, NULL);
+
+  read_table (tracery_document_compute_totals (document, TRACERY_GROUPING_NAME, NULL, NULL, NULL));
+  read_table (tracery_document_compute_totals (document, TRACERY_GROUPING_SCOPE, half, NULL, NULL));
+  read_table (tracery_document_compute_totals (document, TRACERY_GROUPING_LINE, NULL, NULL, NULL));
+  read_table (
+      tracery_document_compute_totals (document, TRACERY_GROUPING_CATEGORY, NULL, NULL, NULL));
+  read_table (tracery_document_compute_kernel_totals (document, NULL, NULL, NULL));
+  tracery_document_measure_source_share (document, NULL, NULL);
+  exercise_tree (
+      tracery_document_compute_call_tree (document, TRACERY_GROUPING_NAME, half, NULL, NULL),
+      FALSE);
+  exercise_tree (
+      tracery_document_compute_call_tree (document, TRACERY_GROUPING_SCOPE, NULL, NULL, NULL),
+      FALSE);
+  if (analysis == NULL)
+    return;
+  exercise_analysis (analysis, middle);
+  exercise_timeline (document, analysis, middle);
+}
+
+void
+fuzz_exercise (TraceryDocument *document)
+{
+  exercise_stack_files (document);
+  exercise_profiles (document);
+  if (count_items (tracery_document_get_devices (document), 1) > 0)
+    exercise_capture (document);
+  if (count_items (tracery_document_get_profiles (document), 1) == 0)
+    exercise_tree (
+        tracery_document_compute_call_tree (document, TRACERY_GROUPING_LINE, NULL, NULL, NULL),
+        TRUE);
+}

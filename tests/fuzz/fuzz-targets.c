@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "fuzz.h"
+
+#include "api/trc-object.h"
+#include "formats/trc-format.h"
+#include "formats/trc-hlo.h"
+#include "formats/trc-text.h"
+#include "formats/trc-tfrecord.h"
+#include "test-proto.h"
+
+#include "test-xspace.h"
+
+#define MAX_OPS 24
+#define PROGRAM_ID 7
+
+/* Goes past recognition, which would turn most mutations away before they reach the parser. */
+static TrcStore *
+import (const TrcFormat *format, GBytes *input, const char *layout)
+{
+  g_autoptr (TrcSource) source = trc_source_new_for_bytes (input);
+  g_autoptr (TrcStore) store = trc_store_new ();
+  g_auto (TrcWindow) window = TRC_WINDOW_INIT (source);
+  TrcJob job = TRC_JOB_INIT (NULL);
+  TrcImport request = { store, &job, source, NULL, "input", layout };
+
+  if (g_bytes_get_size (input) == 0)
+    return NULL;
+  format->recognise (&window);
+  if (!format->import (&request, NULL) || !trc_stacks_check (store->stacks, NULL) ||
+      !trc_store_finish (store, &job, NULL))
+    return NULL;
+  store->format = format->id;
+  return g_steal_pointer (&store);
+}
+
+static TraceryDocument *
+make_document (TrcStore *store, TrcStore *debug)
+{
+  g_autoptr (TrcModel) model = trc_model_new (store, debug);
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  return trc_document_new (model, files);
+}
+
+static TraceryDocument *
+load_as (const TrcFormat *format, GBytes *input, const char *layout)
+{
+  g_autoptr (TrcStore) store = import (format, input, layout);
+
+  return store != NULL ? make_document (store, NULL) : NULL;
+}
+
+static TraceryDocument *
+load_xspace (GBytes *input)
+{
+  return load_as (&trc_format_xspace, input, NULL);
+}
+
+static TraceryDocument *
+load_trace (GBytes *input)
+{
+  return load_as (&trc_format_trace, input, NULL);
+}
+
+static TraceryDocument *
+load_pprof (GBytes *input)
+{
+  return load_as (&trc_format_pprof, input, NULL);
+}
+
+static gboolean
+starts_with_brace (GBytes *input)
+{
+  return g_bytes_get_size (input) > 0 && *(const char *) g_bytes_get_data (input, NULL) == '{';
+}
+
+static TraceryDocument *
+load_otlp (GBytes *input)
+{
+  return !starts_with_brace (input) ? load_as (&trc_format_otlp, input, NULL) : NULL;
+}
+
+static TraceryDocument *
+load_otlp_json (GBytes *input)
+{
+  return starts_with_brace (input) ? load_as (&trc_format_otlp, input, NULL) : NULL;
+}
+
+/* Decompression, recognition and the explanations for foreign files, as a user meets them. */
+static TraceryDocument *
+load_container (GBytes *input)
+{
+  g_autoptr (TraceryLoader) loader = tracery_loader_new ();
+
+  g_free (trc_text_decode (input, NULL));
+  tracery_loader_add_bytes (loader, "input", input);
+  return tracery_loader_load (loader, NULL, NULL);
+}
+
+/* A plane of compiled programs, which can follow any XSpace. */
+static void
+append_program (GByteArray *space, GBytes *program)
+{
+  guint plane = test_pb_begin (space, 1), entry, value, stat;
+
+  test_pb_string (space, 2, "/host:metadata");
+  entry = test_pb_begin (space, 4);
+  test_pb_int (space, 1, PROGRAM_ID);
+  value = test_pb_begin (space, 2);
+  test_pb_int (space, 1, PROGRAM_ID);
+  test_pb_string (space, 2, "jit_f(" G_STRINGIFY (PROGRAM_ID) ")");
+  stat = test_pb_begin (space, 5);
+  test_pb_int (space, 1, 1);
+  test_pb_bytes (space, 6, g_bytes_get_data (program, NULL), g_bytes_get_size (program));
+  test_pb_end (space, stat);
+  test_pb_end (space, value);
+  test_pb_end (space, entry);
+
+  entry = test_pb_begin (space, 5);
+  test_pb_int (space, 1, 1);
+  value = test_pb_begin (space, 2);
+  test_pb_int (space, 1, 1);
+  test_pb_string (space, 2, "Hlo Proto");
+  test_pb_end (space, value);
+  test_pb_end (space, entry);
+  test_pb_end (space, plane);
+}
+
+static TestXSpace *
+start_capture (void)
+{
+  TestXSpace *space = test_xspace_new ();
+
+  test_xspace_plane (space, "/host:CPU");
+  test_xspace_line (space, "main", 0);
+  return space;
+}
+
+/* The program is put in a capture in which its instructions run. */
+static TraceryDocument *
+load_hlo (GBytes *input)
+{
+  TrcProgram *program = trc_hlo_decode (g_bytes_get_data (input, NULL), g_bytes_get_size (input));
+  g_autoptr (TestXSpace) space = NULL;
+  g_autoptr (GBytes) capture = NULL;
+  GByteArray *bytes;
+
+  if (program == NULL)
+    return NULL;
+
+  space = start_capture ();
+  for (gsize i = 0; i < MIN (program->instructions.len, MAX_OPS); i++)
+    {
+      const char *name = trc_stacks_text (program->stacks, program->instructions.data[i].name);
+
+      test_xspace_event (space, name, 1000 * (gint64) i, 900);
+      test_xspace_stat_string (space, "hlo_op", name);
+      test_xspace_stat_int (space, "program_id", PROGRAM_ID);
+    }
+  trc_program_free (program);
+
+  bytes = g_bytes_unref_to_array (test_xspace_to_bytes (space));
+  append_program (bytes, input);
+  capture = g_byte_array_free_to_bytes (bytes);
+  return load_xspace (capture);
+}
+
+/* The stack frames are tried alone, and then attached to a capture in which their ops run. */
+static TraceryDocument *
+load_stacks (const TrcFormat *format, GBytes *input)
+{
+  g_autoptr (TrcStore) debug = import (format, input, NULL);
+  g_autoptr (TraceryDocument) alone = NULL;
+  g_autoptr (TestXSpace) space = NULL;
+  g_autoptr (TrcStore) store = NULL;
+  g_autoptr (GBytes) capture = NULL;
+
+  if (debug == NULL)
+    return NULL;
+
+  alone = make_document (NULL, debug);
+  fuzz_exercise (alone);
+
+  space = start_capture ();
+  for (gsize i = 0; i < MIN (debug->debug.ops.len, MAX_OPS); i++)
+    {
+      g_autofree char *name =
+          g_strconcat (trc_strings_get (debug->strings, debug->debug.ops.data[i].op), ":Op", NULL);
+
+      test_xspace_event (space, name, 1000 * (gint64) i, 900);
+    }
+  capture = test_xspace_to_bytes (space);
+  store = import (&trc_format_xspace, capture, NULL);
+  return make_document (store, debug);
+}
+
+static TraceryDocument *
+load_debug_info (GBytes *input)
+{
+  return load_stacks (&trc_format_graph_debug_info, input);
+}
+
+/* A zero is left alone, so that a wrong checksum can still be made. */
+static void
+mend_checksum (guint8 *data, gsize size)
+{
+  guint32 checksum = GUINT32_TO_LE (trc_record_checksum (data, size));
+
+  if (data[size] != 0)
+    memcpy (data + size, &checksum, sizeof checksum);
+}
+
+/* No mutation would get past the checksums, so they are mended first. */
+static TraceryDocument *
+load_dump (GBytes *input)
+{
+  gsize size = g_bytes_get_size (input);
+  guint8 *data = g_memdup2 (g_bytes_get_data (input, NULL), size);
+  g_autoptr (GBytes) mended = g_bytes_new_take (data, size);
+
+  for (gsize at = 0; size - at >= TRC_RECORD_HEADER + TRC_RECORD_FOOTER;)
+    {
+      guint64 length;
+
+      memcpy (&length, data + at, sizeof length);
+      length = GUINT64_FROM_LE (length);
+      mend_checksum (data + at, sizeof length);
+      at += TRC_RECORD_HEADER;
+      if (length > size - at - TRC_RECORD_FOOTER)
+        break;
+      mend_checksum (data + at, length);
+      at += length + TRC_RECORD_FOOTER;
+    }
+  return load_stacks (&trc_format_tfdbg, mended);
+}
+
+const FuzzTarget fuzz_targets[] = {
+  { "container", load_container },
+  { "graph-debug-info", load_debug_info },
+  { "hlo", load_hlo },
+  { "otlp", load_otlp },
+  { "otlp-json", load_otlp_json },
+  { "pprof", load_pprof },
+  { "tfdbg", load_dump },
+  { "trace", load_trace },
+  { "xspace", load_xspace },
+  { NULL },
+};
+
+gboolean
+fuzz_run (const FuzzTarget *target, const guint8 *data, gsize size)
+{
+  g_autoptr (GBytes) input = g_bytes_new (data, size);
+  g_autoptr (TraceryDocument) document = target->load (input);
+
+  if (document != NULL)
+    fuzz_exercise (document);
+  return document != NULL;
+}
