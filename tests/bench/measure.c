@@ -21,6 +21,7 @@ typedef struct
 {
   const char *path;
   TraceryDocument *document;
+  TraceryAnalysis *analysis;
 } Bench;
 
 static double
@@ -145,15 +146,51 @@ run_search (Bench *self)
   keep_briefly (hits, error);
 }
 
+static void
+run_analysis (Bench *self)
+{
+  GError *error = NULL;
+
+  self->analysis = tracery_analysis_new (self->document, NULL, &error);
+  g_assert_no_error (error);
+}
+
+static void
+total_by (Bench *self, TraceryGrouping by, TraceryFilter *filter)
+{
+  GError *error = NULL;
+  TraceryTable *table = tracery_document_compute_totals (self->document, by, filter, NULL, &error);
+
+  keep_briefly (table, error);
+}
+
+/* The dearest selection: nearly everything, with events to clip at both ends. */
+static void
+run_totals (Bench *self)
+{
+  gint64 start_ps = tracery_document_get_start (self->document),
+         end_ps = tracery_document_get_end (self->document);
+  gint64 margin_ps = (end_ps - start_ps) / 1000;
+  g_autoptr (TraceryFilter) filter = g_object_new (
+      TRACERY_TYPE_FILTER, "start", start_ps + margin_ps, "end", end_ps - margin_ps, NULL);
+
+  total_by (self, TRACERY_GROUPING_NAME, filter);
+}
+
+static void
+run_lines (Bench *self)
+{
+  total_by (self, TRACERY_GROUPING_LINE, NULL);
+}
+
 static const struct
 {
   const char *name;
   void (*run) (Bench *self);
 } steps[] = {
-  { "open", run_open },
-  { "unpack", run_unpack },
-  { "frames", run_frames },
-  { "search", run_search },
+  { "open", run_open },     { "unpack", run_unpack },     { "frames", run_frames },
+  { "search", run_search }, { "analysis", run_analysis }, { "totals", run_totals },
+  { "lines", run_lines },
 };
 
 static void
@@ -180,6 +217,7 @@ main (int argc, char **argv)
 
   for (int i = 2; i < argc; i++)
     run_step (&self, argv[i]);
+  g_clear_object (&self.analysis);
   g_clear_object (&self.document);
   return 0;
 }

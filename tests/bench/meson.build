@@ -7,3 +7,27 @@ tile = executable(
   dependencies: libtest_dep,
 )
 measure = executable('measure', 'measure.c', dependencies: libtest_dep)
+
+shapes = ['threads', 'one-line', 'gpus', 'tpu', 'hosts', 'unsorted', 'overlap', 'trace']
+foreach name : ['real'] + shapes
+  benchmark(
+    name,
+    python,
+    args: [files('benchmark.py'), name],
+    env: bench_env,
+    depends: [tile, measure] + script_depends,
+    suite: name == 'real' ? 'real' : 'scale',
+    timeout: 3600,
+  )
+endforeach
+
+test(
+  'tile',
+  python,
+  args: [python_tap, files('test_tile.py')],
+  env: script_env,
+  depends: [tile, tracery_cli],
+  protocol: 'tap',
+  suite: 'timeline',
+  timeout: 120,
+)

@@ -1,0 +1,161 @@
+# SPDX-License-Identifier: MIT
+"""Measures a real capture and the generated shapes, and prints each figure beside its target.
+
+Every figure is the best of several runs, each in a new process, with the file in the page cache.
+TRACERY_JAX_PYTHON names a Python that has JAX, for the baseline of scripting.
+"""
+
+import argparse
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import BUILD_ROOT
+
+SHAPES = ["threads", "one-line", "gpus", "tpu", "hosts", "unsorted", "overlap", "trace"]
+PROGRAMS = BUILD_ROOT / "tests/bench"
+SUM_DURATIONS = Path(__file__).with_name("sum_durations.py")
+MIB = 2**20
+
+missed = []
+
+
+def best_of(runs, *command):
+    best = {}
+    for _ in range(runs):
+        for line in subprocess.check_output(command, text=True).splitlines():
+            key, value = line.split()
+            best[key] = min(float(value), best.get(key, math.inf))
+    return best
+
+
+def measure(runs, path, *steps):
+    return best_of(runs, PROGRAMS / "measure", path, *steps)
+
+
+def generate(shape, n_events, path):
+    subprocess.check_call([PROGRAMS / "tile", "--shape", shape, "--events", str(n_events), path])
+    os.sync()
+
+
+def judge(what, figures, value, at_most=math.inf, at_least=0):
+    target = f"≥ {at_least:g}" if at_least else f"≤ {at_most:g}"
+    met = at_least <= value <= at_most
+    print(f"| {what} | {figures} | {value:.2f} | {target} | {'met' if met else 'MISSED'} |")
+    if not met:
+        missed.append(what)
+
+
+def judge_times(what, seconds, baseline, at_most):
+    figures = f"{seconds * 1e3:.1f} ms / {baseline * 1e3:.1f} ms"
+    judge(what, figures, seconds / baseline, at_most)
+
+
+def head(*titles):
+    print("", "| " + " | ".join(titles) + " |", "|---" * len(titles) + "|", sep="\n")
+
+
+def judge_scripting(path):
+    ours = best_of(3, sys.executable, SUM_DURATIONS, "tracery", path)
+    jax_python = os.environ.get("TRACERY_JAX_PYTHON")
+    if not jax_python:
+        print(f"| NumPy sum | {ours['sum_s']:.2f} s | | needs TRACERY_JAX_PYTHON | |")
+        return
+    jax = best_of(1, jax_python, SUM_DURATIONS, "jax", path)
+    assert math.isclose(ours["sum_ns"], jax["sum_ns"], rel_tol=1e-6), (ours, jax)
+    figures = f"{jax['sum_s']:.2f} s / {ours['sum_s']:.2f} s"
+    judge("JAX's ProfileData / NumPy sum", figures, jax["sum_s"] / ours["sum_s"], at_least=8)
+
+
+def run_real(scratch):
+    path, samples = scratch / "capture.xplane.pb", os.environ.get("TRACERY_SAMPLES")
+    if samples:
+        packed = Path(samples, "big/jax-big.xplane.pb.zst")
+        subprocess.check_call(["zstd", "-qd", packed, "-o", path])
+    else:
+        generate("threads", 7_000_000, path)
+
+    ours = measure(5, path, "open", "search", "totals", "analysis", "query")
+    ours |= measure(3, path, "open", "lines") | measure(1, path, "open", "frames") | ours
+    unpack = measure(2, path, "unpack")
+    count, open_s = ours["events"], ours["open_s"]
+
+    name = "jax-big" if samples else "A generated capture, since TRACERY_SAMPLES is not set"
+    print(f"\n{name}: {count:,.0f} events, {path.stat().st_size / 1e6:.0f} MB")
+    head("Figure", "From", "Value", "Target", "")
+    figures = f"{unpack['unpack_s']:.2f} s / {open_s:.2f} s"
+    judge("protobuf-c's unpack / opening", figures, unpack["unpack_s"] / open_s, at_least=12)
+    figures = f"{ours['open_peak'] / MIB:.0f} MiB; unpack {unpack['unpack_peak'] / MIB:.0f} MiB"
+    judge("Bytes an event beyond 48 MiB", figures, (ours["open_peak"] - 48 * MIB) / count, 32)
+    judge_times("Worst frame / 10,000 fills", ours["frame_worst_s"], ours["fills_s"], 1)
+    judge_times("Median frame / 10,000 fills", ours["frame_median_s"], ours["fills_s"], 1)
+    for what, step, at_most in (
+        ("Search", "search", 0.25),
+        ("Totals of a selection", "totals", 0.25),
+        ("Totals by source line", "lines", 2),
+        ("Analysis", "analysis", 3),
+        ("SQL count by name", "query", 5),
+    ):
+        judge_times(f"{what} / opening", ours[step + "_s"], open_s, at_most)
+    extra = ours["analysis_peak"] - ours["open_peak"]
+    judge("Analysis, further bytes an event", f"{extra / MIB:.0f} MiB", extra / count, 32)
+    judge_scripting(path)
+
+
+def measure_shape(shape, millions, scratch):
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        path = Path(folder, "capture")
+        generate(shape, millions * 10**6, path)
+        files = list(path.iterdir()) if path.is_dir() else [path]
+        found = measure(1, path, "open", "frames")
+        found |= measure(3 if millions < 100 else 2, path, "open", "search", "totals", "analysis")
+        assert found["events"] == millions * 10**6, found
+        return found | {"size": sum(file.stat().st_size for file in files)}
+
+
+def run_shape(shape, sizes, scratch):
+    head("Shape", "Events", "File", "Opening", "Cores", "Bytes an event", "With analysis",
+         "Analysis", "Search", "Totals", "Frame, p99")
+    results = {}
+    for millions in sizes:
+        found = results[millions] = measure_shape(shape, millions, scratch)
+        cells = [shape, f"{millions} M", f"{found['size'] / 1e9:.2f} GB"]
+        cells += [f"{found['open_s']:.2f} s", f"{found['open_cpu_s'] / found['open_s']:.1f}"]
+        cells += [f"{found[key] / found['events']:.0f}" for key in ("open_peak", "analysis_peak")]
+        cells += [f"{found[key]:.2f} s" for key in ("analysis_s", "search_s", "totals_s")]
+        print("|", " | ".join(cells), f"| {found['frame_p99_s'] * 1e3:.1f} ms |", flush=True)
+    if not {1, 10, 100} <= results.keys():
+        return
+
+    head("Growth", "From", "Value", "Target", "")
+    for step in "open", "analysis", "search", "totals":
+        tenth, whole = results[10], results[100]
+        judge_times(f"{shape}: {step}, time", whole[step + "_s"] / 10, tenth[step + "_s"], 1.25)
+        growth = whole[step + "_peak"] / 10 / tenth[step + "_peak"]
+        judge(f"{shape}: {step}, memory", "", growth, 1.25)
+    judge_times(f"{shape}: frame", results[100]["frame_p99_s"], results[1]["frame_p99_s"], 1.5)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="real|SHAPE", default=["real", *SHAPES])
+    parser.add_argument("--millions", default="1,10,100", help="the sizes of the shapes")
+    parser.add_argument("--check", action="store_true", help="fail when a target is missed")
+    options = parser.parse_args()
+
+    # Not in /tmp, which may be in memory.
+    with tempfile.TemporaryDirectory(dir=PROGRAMS) as scratch:
+        for name in options.names:
+            if name == "real":
+                run_real(Path(scratch))
+            else:
+                run_shape(name, map(int, options.millions.split(",")), scratch)
+    print("\nMissed:", "; ".join(missed) or "none")
+    return 1 if missed and options.check else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
