@@ -112,7 +112,9 @@ def main():
             save_fixture(path)
 
     harness.TestCase.tearDown = save_scratch
-    for folder in [str(path) for path in harness.SOURCE_ROOT.glob("tests/*") if path.name in SUITES]:
+    for folder in [str(harness.SOURCE_ROOT / "tests" / suite) for suite in SUITES]:
+        if not Path(folder).is_dir():
+            continue
         known = set(sys.modules)
         unittest.TestLoader().discover(folder, top_level_dir=folder).run(unittest.TestResult())
         # Suites have helpers of the same name.

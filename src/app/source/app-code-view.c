@@ -16,6 +16,9 @@
 #define MAX_WRAP_INDENT 14
 #define TAB_WIDTH 4
 
+/* Below this the gutter gives up a column. */
+#define NARROW_WIDTH_PX 340
+
 /* Where the marked line is scrolled to, as a share of the height. */
 #define LINE_POSITION 0.35
 #define MAX_SCROLL_FRAMES 30
@@ -39,6 +42,7 @@ struct _AppCodeView
   guint n_filled; /* lines */
   guint fill_id;
   guint scroll_id;
+  guint resize_id;
   guint n_scroll_frames; /* left to try */
   guint line;
   guint column;
@@ -309,6 +313,7 @@ app_code_view_dispose (GObject *object)
   AppCodeView *self = APP_CODE_VIEW (object);
 
   g_clear_handle_id (&self->fill_id, g_source_remove);
+  g_clear_handle_id (&self->resize_id, g_source_remove);
   g_signal_handlers_disconnect_by_data (adw_style_manager_get_default (), self);
   if (self->buffer != NULL)
     g_signal_handlers_disconnect_by_func (self->buffer, on_cursor_moved, self);
@@ -316,6 +321,27 @@ app_code_view_dispose (GObject *object)
   g_clear_object (&self->source);
 
   G_OBJECT_CLASS (app_code_view_parent_class)->dispose (object);
+}
+
+static void
+update_gutter (gpointer data)
+{
+  AppCodeView *self = data;
+
+  self->resize_id = 0;
+  app_cost_gutter_set_narrow (self->gutter, gtk_widget_get_width (data) < NARROW_WIDTH_PX);
+}
+
+/* Nothing may ask for another size during allocation. */
+static void
+app_code_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  AppCodeView *self = APP_CODE_VIEW (widget);
+
+  GTK_WIDGET_CLASS (app_code_view_parent_class)->size_allocate (widget, width, height, baseline);
+  if (self->resize_id == 0 &&
+      app_cost_gutter_get_narrow (self->gutter) != (width < NARROW_WIDTH_PX))
+    self->resize_id = g_idle_add_once (update_gutter, self);
 }
 
 static void
@@ -367,6 +393,7 @@ app_code_view_class_init (AppCodeViewClass *klass)
   object_class->dispose = app_code_view_dispose;
   object_class->constructed = app_code_view_constructed;
   GTK_WIDGET_CLASS (klass)->map = app_code_view_map;
+  GTK_WIDGET_CLASS (klass)->size_allocate = app_code_view_size_allocate;
   signals[SIGNAL_LINE_CHANGED] = g_signal_new (
       "line-changed", APP_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[SIGNAL_LINE_PICKED] = g_signal_new ("line-picked", APP_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST,

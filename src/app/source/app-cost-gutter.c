@@ -7,27 +7,35 @@
 #include <math.h>
 
 #define PADDING_PX 4
-#define FIGURE_SCALE 0.88
+#define FIGURE_SCALE 0.78
 
 struct _AppCostGutter
 {
   GtkSourceGutterRenderer parent_instance;
   AppLineCosts *costs;
   char *file;
+  int column_width;
+  gboolean narrow;
 };
 
 G_DEFINE_FINAL_TYPE (AppCostGutter, app_cost_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
 
-/* The figures are in the interface's font, which is narrower than the code's. */
+/* The figures take the interface's font and colour, which are narrower and stronger than the
+ * code's. */
+static GtkWidget *
+get_frame (AppCostGutter *self)
+{
+  return gtk_widget_get_parent (
+      GTK_WIDGET (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self))));
+}
+
 static PangoLayout *
 create_layout (AppCostGutter *self, const char *text)
 {
-  GtkWidget *view =
-      GTK_WIDGET (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self)));
-  PangoLayout *layout = gtk_widget_create_pango_layout (gtk_widget_get_parent (view), text);
+  PangoLayout *layout = gtk_widget_create_pango_layout (get_frame (self), text);
   PangoAttrList *attributes = pango_attr_list_new ();
 
-  pango_attr_list_insert (attributes, pango_attr_scale_new (FIGURE_SCALE * FIGURE_SCALE));
+  pango_attr_list_insert (attributes, pango_attr_scale_new (FIGURE_SCALE));
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   pango_layout_set_attributes (layout, attributes);
   pango_attr_list_unref (attributes);
@@ -55,8 +63,7 @@ draw_cell (AppCostGutter *self,
                              &GRAPHENE_RECT_INIT (cell.origin.x + cell.size.width - length,
                                                   cell.origin.y + 1, length, cell.size.height - 2));
 
-  app_get_text_color (
-      GTK_WIDGET (gtk_source_gutter_renderer_get_view (GTK_SOURCE_GUTTER_RENDERER (self))), &ink);
+  app_get_text_color (get_frame (self), &ink);
   pango_layout_get_pixel_size (layout, &width, &height);
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (
@@ -83,7 +90,7 @@ app_cost_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
 {
   AppCostGutter *self = APP_COST_GUTTER (renderer);
   const AppLineCost *cost = find_cost (self, line + 1);
-  float width = (float) gtk_widget_get_width (GTK_WIDGET (self)) / 2;
+  float width = (float) self->column_width;
   int y, height;
 
   if (cost == NULL)
@@ -91,11 +98,12 @@ app_cost_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
 
   gtk_source_gutter_lines_get_line_yrange (
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, &y, &height);
-  if (cost->self != 0)
+  if (cost->self != 0 && !self->narrow)
     draw_cell (self, snapshot, GRAPHENE_RECT_INIT (0, (float) y, width, (float) height), cost->self,
                app_line_costs_get_self_heat (self->costs, cost));
   if (cost->total != 0)
-    draw_cell (self, snapshot, GRAPHENE_RECT_INIT (width, (float) y, width, (float) height),
+    draw_cell (self, snapshot,
+               GRAPHENE_RECT_INIT (self->narrow ? 0 : width, (float) y, width, (float) height),
                cost->total, app_line_costs_get_total_heat (self->costs, cost));
 }
 
@@ -180,12 +188,26 @@ measure_column (AppCostGutter *self)
 }
 
 void
+app_cost_gutter_set_narrow (AppCostGutter *self, gboolean narrow)
+{
+  self->narrow = narrow;
+  gtk_widget_set_size_request (GTK_WIDGET (self), (narrow ? 1 : 2) * self->column_width, -1);
+}
+
+gboolean
+app_cost_gutter_get_narrow (AppCostGutter *self)
+{
+  return self->narrow;
+}
+
+void
 app_cost_gutter_set_costs (AppCostGutter *self, AppLineCosts *costs, const char *file)
 {
   char *copy = g_strdup (file);
 
   if (g_set_object (&self->costs, costs) && costs != NULL)
-    gtk_widget_set_size_request (GTK_WIDGET (self), 2 * measure_column (self), -1);
+    self->column_width = measure_column (self);
+  app_cost_gutter_set_narrow (self, self->narrow);
   g_free (self->file);
   self->file = copy;
   gtk_widget_set_visible (GTK_WIDGET (self), costs != NULL && file != NULL &&

@@ -11,5 +11,9 @@
 #define APP_TYPE_COST_GUTTER (app_cost_gutter_get_type ())
 G_DECLARE_FINAL_TYPE (AppCostGutter, app_cost_gutter, APP, COST_GUTTER, GtkSourceGutterRenderer)
 
+/* Leaves out the self column, to make room for the code. */
+gboolean app_cost_gutter_get_narrow (AppCostGutter *self);
+void app_cost_gutter_set_narrow (AppCostGutter *self, gboolean narrow);
+
 /* `file` is a recorded path. Either may be NULL. */
 void app_cost_gutter_set_costs (AppCostGutter *self, AppLineCosts *costs, const char *file);

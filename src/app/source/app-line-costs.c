@@ -13,6 +13,7 @@ struct _AppLineCosts
   GHashTable *by_place;   /* a set of the same costs */
   GHashTable *last_lines; /* by file */
   GHashTable *paths;      /* by base name; NULL where several have it */
+  GHashTable *own_files;  /* those that are not only the baseline's */
   char *unit;
   double whole;
   gint64 max_self;
@@ -43,6 +44,7 @@ app_line_costs_finalize (GObject *object)
 {
   AppLineCosts *self = APP_LINE_COSTS (object);
 
+  g_hash_table_unref (self->own_files);
   g_hash_table_unref (self->paths);
   g_hash_table_unref (self->last_lines);
   g_hash_table_unref (self->by_place);
@@ -69,19 +71,36 @@ app_line_costs_init (AppLineCosts *self)
   self->by_place = g_hash_table_new (hash_place, equal_places);
   self->last_lines = g_hash_table_new (g_str_hash, g_str_equal);
   self->paths = g_hash_table_new (g_str_hash, g_str_equal);
+  self->own_files = g_hash_table_new (g_str_hash, g_str_equal);
+}
+
+static const char *
+get_name (const char *file)
+{
+  const char *slash = strrchr (file, '/');
+
+  return slash != NULL ? slash + 1 : file;
 }
 
 static void
 note_file (AppLineCosts *self, const char *file, guint line)
 {
-  const char *slash = strrchr (file, '/');
-  const char *name = slash != NULL ? slash + 1 : file;
+  const char *name = get_name (file);
   guint last_line = app_line_costs_get_last_line (self, file);
 
   if (last_line == 0)
     g_hash_table_insert (self->paths, (char *) name,
                          g_hash_table_contains (self->paths, name) ? NULL : (char *) file);
   g_hash_table_insert (self->last_lines, (char *) file, GUINT_TO_POINTER (MAX (line, last_line)));
+}
+
+/* The Python tracer's names, such as "$train.py:27 load", repeat the place. */
+static const char *
+trim_function (const char *function)
+{
+  const char *space = function != NULL && *function == '$' ? strchr (function, ' ') : NULL;
+
+  return space != NULL ? space + 1 : function != NULL ? function : "";
 }
 
 static AppLineCost *
@@ -93,8 +112,7 @@ ensure_cost (AppLineCosts *self, const char *file, guint line, const char *funct
     {
       cost = g_new0 (AppLineCost, 1);
       cost->file = g_string_chunk_insert_const (self->strings, file);
-      cost->function =
-          g_string_chunk_insert_const (self->strings, function != NULL ? function : "");
+      cost->function = g_string_chunk_insert_const (self->strings, trim_function (function));
       cost->line = line;
       g_ptr_array_add (self->costs, cost);
       g_hash_table_add (self->by_place, cost);
@@ -110,6 +128,18 @@ add_scaled (gint64 sum, gint64 value, double scale)
   double result = (double) sum + (double) value * scale;
 
   return llround (CLAMP (result, -9e18, 9e18));
+}
+
+/* The other run may have been made in another checkout of the same files. */
+static const char *
+match_file (AppLineCosts *self, const char *file)
+{
+  const char *path = g_hash_table_lookup (self->paths, get_name (file));
+
+  return path != NULL && app_line_costs_get_last_line (self, file) == 0 &&
+                 g_hash_table_contains (self->own_files, path)
+             ? path
+             : file;
 }
 
 static gboolean
@@ -130,7 +160,10 @@ add_tree (AppLineCosts *self,
 
       if (file == NULL || *file == '\0' || line == 0)
         continue;
-      cost = ensure_cost (self, file, line, tracery_row_get_string (row, "function"));
+      cost = ensure_cost (self, scale < 0 ? match_file (self, file) : file, line,
+                          tracery_row_get_string (row, "function"));
+      if (scale > 0)
+        g_hash_table_add (self->own_files, (char *) cost->file);
       cost->self = add_scaled (cost->self, tracery_row_get_integer (row, "self"), scale);
       cost->total = add_scaled (cost->total, tracery_row_get_integer (row, "total"), scale);
     }

@@ -4,6 +4,7 @@
 
 #include "app-job.h"
 #include "app-place-list.h"
+#include "app-source-settings.h"
 #include "app-source-viewer.h"
 #include "app-view.h"
 
@@ -12,6 +13,9 @@
 
 /* Below this share of op time, the pane says how to record more. */
 #define LOW_SHARE 0.6
+
+/* How many of the hottest lines are tried for one whose code can be shown. */
+#define MAX_FIRST_LINES 8
 
 struct _AppSourcePane
 {
@@ -33,6 +37,7 @@ struct _AppSourcePane
   AppLineCosts *costs;
   AppJob costs_job;
   AppJob share_job;
+  AppJob first_line_job;
   gboolean needs_costs; /* both wait until the pane is shown */
   gboolean needs_share;
   gboolean has_shown_lines; /* of this document */
@@ -44,7 +49,7 @@ static const char *
 get_advice (void)
 {
   return _ (
-      "JAX records where each op was made by itself; ops that the compiler adds have no source, and jax.named_scope() helps to place them.\n\nTensorFlow keeps stack frames in separate files. Call tf.debugging.experimental.enable_dump_debug_info() before the model is built, or save it with save_debug_info=True, and attach the result.");
+      "JAX records each op’s source by itself, but ops that the compiler adds have none.\n\nTensorFlow keeps stack frames in separate files. Call tf.debugging.experimental.enable_dump_debug_info() before the model is built, or save it with save_debug_info=True, and attach the result.");
 }
 
 static gboolean
@@ -82,16 +87,60 @@ show_place (AppSourcePane *self, const AppPlace *place)
   update_page (self);
 }
 
-/* With nothing selected, the hottest line is the one most worth seeing. */
+static gboolean
+is_idle (AppSourcePane *self)
+{
+  return app_source_viewer_get_place (self->viewer) == NULL &&
+         app_session_get_event (self->session) == NULL &&
+         app_session_get_stack (self->session) == NULL;
+}
+
+static gpointer
+find_first_line (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  const AppLineCost *cost;
+
+  for (guint i = 0; i < MAX_FIRST_LINES && (cost = app_line_costs_get (input->object, i)) != NULL;
+       i++)
+    {
+      g_autoptr (TracerySource) source =
+          tracery_source_finder_find (input->other, cost->file, cancellable, NULL);
+
+      if (source != NULL)
+        {
+          input->number = i;
+          break;
+        }
+    }
+  return NULL;
+}
+
+static void
+on_first_line (gpointer data, gpointer result, const AppInput *input, const GError *error)
+{
+  const AppLineCost *cost = app_line_costs_get (input->object, (guint) input->number);
+
+  if (is_idle (data))
+    show_place (data, &(AppPlace){ (char *) cost->file, cost->line });
+}
+
+/* With nothing selected, the hottest line whose code is at hand is the one most worth seeing. */
 static void
 show_hottest_line (AppSourcePane *self)
 {
-  const AppLineCost *cost = self->costs != NULL ? app_line_costs_get (self->costs, 0) : NULL;
+  g_autoptr (TracerySourceFinder) finder = NULL;
 
-  self->has_shown_lines |= cost != NULL;
-  if (cost != NULL && app_source_viewer_get_place (self->viewer) == NULL &&
-      app_session_get_event (self->session) == NULL)
-    show_place (self, &(AppPlace){ (char *) cost->file, cost->line });
+  app_job_cancel (&self->first_line_job);
+  if (self->costs == NULL || app_line_costs_get (self->costs, 0) == NULL ||
+      app_session_get_document (self->session) == NULL)
+    return;
+
+  self->has_shown_lines = TRUE;
+  if (!is_idle (self))
+    return;
+  finder = app_source_settings_dup_finder (app_session_get_document (self->session));
+  app_job_start (&self->first_line_job, self, find_first_line, on_first_line,
+                 &(AppInput){ .object = self->costs, .other = finder });
 }
 
 static void
@@ -117,18 +166,31 @@ read_costs (AppInput *input, GCancellable *cancellable, GError **error)
 }
 
 /* `object` and `other` are the document and the filter to compare with, if any. */
+static AppLineCosts *
+compute_costs_by (AppInput *input, TraceryGrouping by, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TraceryCallTree) tree =
+      tracery_document_compute_call_tree (input->document, by, input->filter, cancellable, error);
+  g_autoptr (TraceryCallTree) baseline = NULL;
+
+  if (tree == NULL ||
+      (input->object != NULL && (baseline = tracery_document_compute_call_tree (
+                                     input->object, by, input->other, cancellable, error)) == NULL))
+    return NULL;
+  return app_line_costs_new (tree, baseline, cancellable, error);
+}
+
+/* Where no op has a source, the Python tracer's calls may still have one. */
 static gpointer
 compute_costs (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TraceryCallTree) tree = tracery_document_compute_call_tree (
-      input->document, TRACERY_GROUPING_LINE, input->filter, cancellable, error);
-  g_autoptr (TraceryCallTree) baseline = NULL;
+  g_autoptr (AppLineCosts) costs =
+      compute_costs_by (input, TRACERY_GROUPING_LINE, cancellable, error);
 
-  if (tree == NULL || (input->object != NULL && (baseline = tracery_document_compute_call_tree (
-                                                     input->object, TRACERY_GROUPING_LINE,
-                                                     input->other, cancellable, error)) == NULL))
-    return NULL;
-  return app_line_costs_new (tree, baseline, cancellable, error);
+  if (costs == NULL || app_line_costs_get (costs, 0) != NULL ||
+      tracery_document_get_n_events (input->document) == 0)
+    return g_steal_pointer (&costs);
+  return compute_costs_by (input, TRACERY_GROUPING_NAME, cancellable, error);
 }
 
 static void
@@ -352,6 +414,7 @@ app_source_pane_dispose (GObject *object)
   if (self->session != NULL)
     g_signal_handlers_disconnect_by_data (self->session, self);
   app_job_cancel (&self->costs_job);
+  app_job_cancel (&self->first_line_job);
   app_job_cancel (&self->share_job);
   g_clear_object (&self->costs);
 

@@ -23,6 +23,7 @@ struct _AppSourceViewer
   GtkLabel *notice;
   GtkStack *pages;
   GtkWidget *headings;
+  GtkWidget *self_heading;
   AppCodeView *code;
   GtkLabel *missing_title;
   GtkLabel *missing_text;
@@ -226,6 +227,17 @@ renew_finder (AppSourceViewer *self)
 }
 
 static void
+update_headings (AppSourceViewer *self)
+{
+  AppCostGutter *gutter = app_code_view_get_gutter (self->code);
+  int width;
+
+  gtk_widget_get_size_request (GTK_WIDGET (gutter), &width, NULL);
+  gtk_widget_set_size_request (self->headings, width, -1);
+  gtk_widget_set_visible (self->self_heading, !app_cost_gutter_get_narrow (gutter));
+}
+
+static void
 on_line_changed (AppSourceViewer *self)
 {
   if (self->place == NULL)
@@ -331,6 +343,7 @@ app_source_viewer_class_init (AppSourceViewerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, notice);
   gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, pages);
   gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, headings);
+  gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, self_heading);
   gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, code);
   gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, missing_title);
   gtk_widget_class_bind_template_child (widget_class, AppSourceViewer, missing_text);
@@ -349,8 +362,8 @@ app_source_viewer_init (AppSourceViewer *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gutter = app_code_view_get_gutter (self->code);
   g_object_bind_property (gutter, "visible", self->headings, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (gutter, "width-request", self->headings, "width-request",
-                          G_BINDING_SYNC_CREATE);
+  g_signal_connect_object (gutter, "notify::width-request", G_CALLBACK (update_headings), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (app_get_settings (), "changed::" APP_KEY_FOLDERS,
                             G_CALLBACK (renew_finder), self);
   g_signal_connect_swapped (app_get_settings (), "changed::" APP_KEY_MAPPINGS,
