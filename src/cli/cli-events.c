@@ -1,11 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "cli-rows.h"
+#include "cli-table.h"
+
+#include <unistd.h>
 
 static gboolean with_args;
+static gboolean with_stack;
+static gboolean with_derived;
 
 static const GOptionEntry options[] = {
   { "args", 0, 0, G_OPTION_ARG_NONE, &with_args, N_ ("Add each event’s arguments"), NULL },
+  { "stack", 0, 0, G_OPTION_ARG_NONE, &with_stack, N_ ("Add the source code behind each event"),
+    NULL },
+  { "derived", 0, 0, G_OPTION_ARG_NONE, &with_derived, N_ ("Add the events of derived tracks"),
+    NULL },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -19,12 +27,43 @@ add_columns (CliRows *rows)
   cli_rows_add_column (rows, "name", _ ("Name"), CLI_COLUMN_TEXT);
   cli_rows_add_column (rows, "start_ps", _ ("Start"), CLI_COLUMN_NUMBER);
   cli_rows_add_column (rows, "duration_ps", _ ("Duration"), CLI_COLUMN_NUMBER);
+  if (with_derived)
+    cli_rows_add_column (rows, "derived", NULL, CLI_COLUMN_DATA);
   if (with_args)
     cli_rows_add_column (rows, "args", _ ("Arguments"), CLI_COLUMN_TEXT);
+  if (with_stack)
+    {
+      cli_rows_add_column (rows, "stack", _ ("Stack"), CLI_COLUMN_TEXT);
+      cli_rows_add_column (rows, "stack_uncertain", "", CLI_COLUMN_TEXT);
+    }
+}
+
+static void
+add_flag (CliRows *rows, gboolean flag, const char *shown)
+{
+  g_autoptr (GVariant) value = g_variant_ref_sink (g_variant_new_boolean (flag));
+
+  cli_rows_value (rows, value, flag ? shown : "");
 }
 
 static gboolean
-add_event (CliRows *rows, TraceryEvent *event, GError **error)
+add_stack (CliRows *rows, TraceryEvent *event, CliFormat format, GError **error)
+{
+  GError *local_error = NULL;
+  g_autoptr (TraceryStack) stack = tracery_event_get_stack (event, &local_error);
+
+  if (local_error != NULL)
+    {
+      g_propagate_error (error, local_error);
+      return FALSE;
+    }
+  cli_rows_stack (rows, stack, format);
+  add_flag (rows, stack != NULL && tracery_stack_get_uncertain (stack), _ ("(a guess)"));
+  return TRUE;
+}
+
+static gboolean
+add_event (CliRows *rows, TraceryEvent *event, CliFormat format, GError **error)
 {
   g_autoptr (TraceryTrack) track = tracery_event_dup_track (event);
   g_autoptr (TraceryDevice) device = tracery_track_dup_device (track);
@@ -40,17 +79,30 @@ add_event (CliRows *rows, TraceryEvent *event, GError **error)
   cli_rows_text (rows, tracery_event_get_name (event));
   cli_rows_time (rows, tracery_event_get_start (event));
   cli_rows_integer (rows, tracery_event_get_duration (event), "picoseconds");
+  if (with_derived)
+    add_flag (rows, tracery_event_get_derived (event), "");
   if (with_args)
     cli_rows_value (rows, args, NULL);
-  return cli_rows_end_row (rows, error);
+  return (!with_stack || add_stack (rows, event, format, error)) && cli_rows_end_row (rows, error);
+}
+
+static TraceryEventSet *
+find_events (Cli *cli, GError **error)
+{
+  g_autoptr (TraceryAnalysis) analysis = NULL;
+
+  if (!with_derived)
+    return tracery_document_find_events (cli->document, cli->filter, NULL, error);
+  return (analysis = cli_analyse (cli, error)) != NULL
+             ? tracery_analysis_find_events (analysis, cli->filter, NULL, error)
+             : NULL;
 }
 
 static gboolean
 write_events (GOutputStream *stream, gpointer data, GError **error)
 {
   Cli *cli = data;
-  g_autoptr (TraceryEventSet) events =
-      tracery_document_find_events (cli->document, cli->filter, NULL, error);
+  g_autoptr (TraceryEventSet) events = find_events (cli, error);
   g_autoptr (CliRows) rows = cli_rows_new (cli->format, stream);
   guint count;
 
@@ -58,14 +110,14 @@ write_events (GOutputStream *stream, gpointer data, GError **error)
     return FALSE;
 
   add_columns (rows);
-  count = g_list_model_get_n_items (G_LIST_MODEL (events));
+  count = MIN (g_list_model_get_n_items (G_LIST_MODEL (events)), (guint) cli->limit);
   for (guint i = 0; i < count; i++)
     {
       g_autoptr (TraceryEvent) event = g_list_model_get_item (G_LIST_MODEL (events), i);
 
-      if (!add_event (rows, event, error))
+      if (!add_event (rows, event, cli->format, error))
         return FALSE;
-      if (i % 0x10000 == 0 && cli->output_path != NULL)
+      if (i % 0x10000 == 0 && (cli->output_path != NULL || !isatty (STDOUT_FILENO)))
         cli_show_progress (_ ("Writing…"), (double) i / count);
     }
   return cli_rows_finish (rows, error);
@@ -83,7 +135,7 @@ const CliCommand cli_events = {
   .summary = N_ ("List events, track by track"),
   .examples = "  tracery-cli events --name train logs/\n"
               "  tracery-cli events --json --args --device GPU:0 --start 1.5ms --end 2ms logs/\n",
-  .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER,
+  .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER | CLI_TAKES_LIMIT,
   .options = options,
   .run = run,
 };

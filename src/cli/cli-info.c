@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "cli-rows.h"
+#include "cli-table.h"
 
 static GVariant *
 to_variant (const GValue *value)
@@ -41,6 +41,7 @@ describe (TraceryDocument *document)
 {
   static const char *const device_keys[] = { "name", "host", "n_events", NULL };
   static const char *const diagnostic_keys[] = { "name", "count", "message", NULL };
+  static const char *const profile_keys[] = { "sample_type", "unit", "n_samples", "total", NULL };
   GVariantBuilder info;
 
   g_variant_builder_init (&info, G_VARIANT_TYPE_VARDICT);
@@ -56,6 +57,10 @@ describe (TraceryDocument *document)
                          g_variant_new_int64 (tracery_document_get_origin (document)));
   g_variant_builder_add (&info, "{sv}", "devices",
                          describe_items (tracery_document_get_devices (document), device_keys));
+  g_variant_builder_add (&info, "{sv}", "layout",
+                         g_variant_new_string (tracery_document_get_layout (document)));
+  g_variant_builder_add (&info, "{sv}", "profiles",
+                         describe_items (tracery_document_get_profiles (document), profile_keys));
   g_variant_builder_add (
       &info, "{sv}", "diagnostics",
       describe_items (tracery_document_get_diagnostics (document), diagnostic_keys));
@@ -66,17 +71,9 @@ static gboolean
 write_data (GOutputStream *stream, gpointer data, GError **error)
 {
   Cli *cli = data;
-  g_autoptr (CliRows) rows = cli_rows_new (cli->format, stream);
   g_autoptr (GVariant) info = describe (cli->document);
-  GVariantIter iter;
-  const char *key;
-  GVariant *value;
 
-  for (g_variant_iter_init (&iter, info); g_variant_iter_loop (&iter, "{&sv}", &key, &value);)
-    cli_rows_add_column (rows, key, key, CLI_COLUMN_DATA);
-  for (g_variant_iter_init (&iter, info); g_variant_iter_loop (&iter, "{&sv}", &key, &value);)
-    cli_rows_value (rows, value, NULL);
-  return cli_rows_end_row (rows, error) && cli_rows_finish (rows, error);
+  return cli_write_object (info, cli->format, stream, error);
 }
 
 static gboolean
@@ -104,12 +101,62 @@ write_devices (GOutputStream *stream, GListModel *devices, GError **error)
 }
 
 static gboolean
+write_profiles (GOutputStream *stream, TraceryDocument *document, GError **error)
+{
+  GListModel *profiles = tracery_document_get_profiles (document);
+  const char *layout = tracery_document_get_layout (document);
+  g_autoptr (CliRows) rows = cli_rows_new (CLI_TEXT, stream);
+
+  if (!g_output_stream_printf (stream, NULL, NULL, error, "%s%s%s\n\n",
+                               tracery_document_get_format (document), *layout != '\0' ? " " : "",
+                               layout))
+    return FALSE;
+
+  cli_rows_add_column (rows, "sample_type", _ ("Sample Type"), CLI_COLUMN_TEXT);
+  cli_rows_add_column (rows, "unit", _ ("Unit"), CLI_COLUMN_TEXT);
+  cli_rows_add_column (rows, "n_samples", _ ("Samples"), CLI_COLUMN_NUMBER);
+  cli_rows_add_column (rows, "total", _ ("Total"), CLI_COLUMN_NUMBER);
+  for (guint i = 0; i < g_list_model_get_n_items (profiles); i++)
+    {
+      g_autoptr (TraceryProfile) profile = g_list_model_get_item (profiles, i);
+
+      cli_rows_text (rows, tracery_profile_get_sample_type (profile));
+      cli_rows_text (rows, tracery_profile_get_unit (profile));
+      cli_rows_integer (rows, (gint64) tracery_profile_get_n_samples (profile), "count");
+      cli_rows_integer (rows, tracery_profile_get_total (profile),
+                        tracery_profile_get_unit (profile));
+      if (!cli_rows_end_row (rows, error))
+        return FALSE;
+    }
+  return cli_rows_finish (rows, error);
+}
+
+static gboolean
+write_stacks (GOutputStream *stream, TraceryDocument *document, GError **error)
+{
+  g_autoptr (TraceryTable) stacks = tracery_document_list_stacks (document, NULL, error);
+  guint count = stacks != NULL ? g_list_model_get_n_items (G_LIST_MODEL (stacks)) : 0;
+
+  /* Translators: a file format and a number */
+  return stacks != NULL &&
+         g_output_stream_printf (stream, NULL, NULL, error,
+                                 ngettext ("%s: %u stack\n", "%s: %u stacks\n", count),
+                                 tracery_document_get_format (document), count);
+}
+
+static gboolean
 write_text (GOutputStream *stream, gpointer document, GError **error)
 {
   guint64 n_events = tracery_document_get_n_events (document);
   g_autofree char *count = tracery_format_value ((gint64) n_events, "count");
   g_autofree char *length = tracery_format_value (
       tracery_document_get_end (document) - tracery_document_get_start (document), "picoseconds");
+
+  if (cli_has_samples (document))
+    return write_profiles (stream, document, error);
+  if (g_str_equal (tracery_document_get_format (document), "tfdbg") ||
+      g_str_equal (tracery_document_get_format (document), "graph-debug-info"))
+    return write_stacks (stream, document, error);
 
   /* Translators: a file format, a number and a length of time */
   return g_output_stream_printf (

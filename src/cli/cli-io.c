@@ -99,6 +99,7 @@ cli_open (Cli *cli, char **paths, GError **error)
 
   for (; *paths != NULL; paths++)
     add_path (loader, *paths);
+  tracery_loader_set_layout (loader, cli->layout);
   g_signal_connect (loader, "notify::progress", G_CALLBACK (on_progress), NULL);
   tracery_loader_load_async (loader, NULL, keep_result, &result);
   while (result == NULL)
@@ -112,6 +113,13 @@ cli_open (Cli *cli, char **paths, GError **error)
   return cli->document != NULL;
 }
 
+static gboolean
+check_output (Cli *cli, GFile *file, GError **error)
+{
+  return cli->other_document == NULL ||
+         tracery_document_check_output (cli->other_document, file, error);
+}
+
 gboolean
 cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error)
 {
@@ -122,8 +130,8 @@ cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error)
   if (cli->output_path == NULL || g_str_equal (cli->output_path, "-"))
     done = func (stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE), data, error);
   else
-    done = tracery_document_save (cli->document, file = g_file_new_for_path (cli->output_path),
-                                  func, data, NULL, error);
+    done = check_output (cli, file = g_file_new_for_path (cli->output_path), error) &&
+           tracery_document_save (cli->document, file, func, data, NULL, error);
   cli_show_progress (NULL, 0);
   return done;
 }

@@ -42,6 +42,31 @@ set_time (const char *option, const char *value, gpointer data, GError **error)
   return TRUE;
 }
 
+static gboolean
+set_grouping (const char *option, const char *value, gpointer data, GError **error)
+{
+  g_autoptr (GEnumClass) groupings = g_type_class_ref (TRACERY_TYPE_GROUPING);
+  const GEnumValue *grouping = g_enum_get_value_by_nick (groupings, value);
+
+  if (grouping == NULL)
+    return cli_fail_usage (error, _ ("--by must be name, scope, line or category"));
+  ((Cli *) data)->grouping = (TraceryGrouping) grouping->value;
+  return TRUE;
+}
+
+static gboolean
+add_label (const char *option, const char *value, gpointer data, GError **error)
+{
+  g_autofree char *text = g_utf8_make_valid (value, -1);
+  char *equals = strchr (text, '=');
+
+  if (equals == NULL)
+    return cli_fail_usage (error, _ ("--label must have the form KEY=VALUE"));
+  *equals = '\0';
+  tracery_filter_add_label (((Cli *) data)->filter, text, equals + 1);
+  return TRUE;
+}
+
 static const GOptionEntry format_options[] = {
   { "json", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_format,
     N_ ("Write a JSON object on each line"), NULL },
@@ -73,10 +98,48 @@ static const GOptionEntry filter_options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
+static void
+add_shared_options (GOptionGroup *group, Cli *cli, CliFlags flags)
+{
+  const GOptionEntry sample_options[] = {
+    { "type", 0, 0, G_OPTION_ARG_STRING, &cli->sample_type,
+      N_ ("A profile’s sample type, such as cpu or samples/count"), N_ ("TYPE") },
+    FILTER_OPTION ("label", add_label, N_ ("Only samples with this attribute or label"),
+                   N_ ("KEY=VALUE")),
+    { "group-by", 0, 0, G_OPTION_ARG_STRING, &cli->group_label,
+      N_ ("Put stacks below the value of this attribute or label"), N_ ("KEY") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry grouping_options[] = {
+    { "by", 0, 0, G_OPTION_ARG_CALLBACK, set_grouping, N_ ("What to add up by"),
+      "name|scope|line|category" },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry limit_options[] = {
+    { "limit", 'n', 0, G_OPTION_ARG_INT, &cli->limit, N_ ("Write only the first rows"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry source_options[] = {
+    { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->source_folders,
+      N_ ("Look for source files in this folder too"), N_ ("FOLDER") },
+    G_OPTION_ENTRY_NULL,
+  };
+  /* In the order of the flags. */
+  const GOptionEntry *const sets[] = { format_options,   filter_options, sample_options,
+                                       grouping_options, limit_options,  source_options };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sets); i++)
+    if (flags & 1U << i)
+      g_option_group_add_entries (group, sets[i]);
+}
+
 static gboolean
-check_range (Cli *cli, GError **error)
+check_values (Cli *cli, GError **error)
 {
   gint64 start_ps, end_ps;
+
+  if (cli->limit < 0)
+    return cli_fail_usage (error, _ ("--limit must not be negative"));
 
   g_object_get (cli->filter, "start", &start_ps, "end", &end_ps, NULL);
   return start_ps <= end_ps || cli_fail_usage (error, _ ("--end lies before --start"));
@@ -88,6 +151,8 @@ cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
   const GOptionEntry common_options[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &cli->output_path,
       N_ ("Write to a file; - is standard output"), N_ ("FILE") },
+    { "layout", 0, 0, G_OPTION_ARG_STRING, &cli->layout,
+      N_ ("The layout of OTLP profiles, if it is misjudged"), "1.5|1.7|1.8|1.9|1.10" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -96,19 +161,17 @@ cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
   GOptionGroup *group = g_option_group_new ("", "", "", cli, NULL);
 
   cli->filter = tracery_filter_new ();
+  cli->limit = G_MAXINT;
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   if (command->options != NULL)
     g_option_group_add_entries (group, command->options);
-  if (command->flags & CLI_TAKES_FORMAT)
-    g_option_group_add_entries (group, format_options);
-  if (command->flags & CLI_TAKES_FILTER)
-    g_option_group_add_entries (group, filter_options);
+  add_shared_options (group, cli, command->flags);
   g_option_group_add_entries (group, common_options);
   g_option_context_set_main_group (context, group);
   g_option_context_set_summary (context, _ (command->summary));
   g_option_context_set_description (context, examples);
 
-  if (!g_option_context_parse_strv (context, args, error) || !check_range (cli, error))
+  if (!g_option_context_parse_strv (context, args, error) || !check_values (cli, error))
     return FALSE;
 
   /* What programs read is the same in every locale. */
@@ -120,11 +183,26 @@ cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
   return TRUE;
 }
 
+const char *
+cli_get_operand (Cli *cli, const char *complaint, GError **error)
+{
+  if (cli->arguments != NULL && cli->arguments[1] != NULL)
+    return cli->arguments[0];
+
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, complaint);
+  return NULL;
+}
+
 void
 cli_clear (Cli *cli)
 {
+  g_strfreev (cli->source_folders);
+  g_free (cli->sample_type);
+  g_free (cli->group_label);
+  g_free (cli->layout);
   g_strfreev (cli->arguments);
   g_free (cli->output_path);
   g_clear_object (&cli->filter);
   g_clear_object (&cli->document);
+  g_clear_object (&cli->other_document);
 }

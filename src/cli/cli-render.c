@@ -11,6 +11,8 @@ static char *format;
 static int width = 1600;
 static int height = FITTED;
 static gboolean dark;
+static gboolean bottom_up;
+static gboolean recorded_only;
 static gboolean bookkeeping;
 
 static const GOptionEntry options[] = {
@@ -23,6 +25,10 @@ static const GOptionEntry options[] = {
   { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw light on dark"), NULL },
   { "bookkeeping", 0, 0, G_OPTION_ARG_NONE, &bookkeeping, N_ ("Draw the recorder’s own events too"),
     NULL },
+  { "no-derived", 0, 0, G_OPTION_ARG_NONE, &recorded_only,
+    N_ ("Leave out derived tracks and counters"), NULL },
+  { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &bottom_up,
+    N_ ("Begin the flame graph with the innermost frames"), NULL },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -38,12 +44,19 @@ write_timeline (GOutputStream *stream, gpointer data, GError **error)
   Cli *cli = data;
   g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (cli->document);
   g_autoptr (TraceryEventSet) named = NULL;
+  g_autoptr (TraceryAnalysis) analysis = NULL;
   g_autofree char *name = NULL;
   gint64 start_ps, end_ps;
 
   g_object_get (cli->filter, "start", &start_ps, "end", &end_ps, "name", &name, NULL);
+  if ((analysis = recorded_only ? NULL : cli_analyse (cli, error)) != NULL)
+    tracery_timeline_set_analysis (timeline, analysis);
+  else if (!recorded_only)
+    return FALSE;
   if (name != NULL &&
-      (named = tracery_document_find_events (cli->document, cli->filter, NULL, error)) == NULL)
+      (named = analysis != NULL ? tracery_analysis_find_events (analysis, cli->filter, NULL, error)
+                                : tracery_document_find_events (cli->document, cli->filter, NULL,
+                                                                error)) == NULL)
     return FALSE;
 
   if (start_ps != G_MININT64 || end_ps != G_MAXINT64)
@@ -57,6 +70,25 @@ write_timeline (GOutputStream *stream, gpointer data, GError **error)
   return tracery_timeline_write (timeline, format, width,
                                  choose_height (tracery_timeline_measure_height (timeline)), stream,
                                  NULL, error);
+}
+
+static gboolean
+write_flame_graph (GOutputStream *stream, gpointer data, GError **error)
+{
+  Cli *cli = data;
+  g_autoptr (TraceryCallTree) tree = cli_compute_call_tree (cli, cli->document, error);
+  g_autoptr (TraceryCallTree) inverted = NULL;
+  g_autoptr (TraceryFlameGraph) graph = NULL;
+
+  if (tree == NULL ||
+      (bottom_up && (inverted = tracery_call_tree_invert (tree, NULL, error)) == NULL) ||
+      (graph = tracery_flame_graph_new (bottom_up ? inverted : tree, NULL, error)) == NULL)
+    return FALSE;
+
+  tracery_flame_graph_set_dark (graph, dark);
+  return tracery_flame_graph_write (graph, format, width,
+                                    choose_height (tracery_flame_graph_measure_height (graph)),
+                                    stream, NULL, error);
 }
 
 static gboolean
@@ -85,8 +117,15 @@ check_options (const Cli *cli, GError **error)
 static gboolean
 run (Cli *cli, GError **error)
 {
-  return check_options (cli, error) && cli_open (cli, cli->arguments, error) &&
-         cli_write (cli, write_timeline, cli, error);
+  gboolean is_timeline;
+
+  if (!check_options (cli, error) || !cli_open (cli, cli->arguments, error))
+    return FALSE;
+
+  is_timeline = view != NULL
+                    ? g_str_equal (view, "timeline")
+                    : g_list_model_get_n_items (tracery_document_get_devices (cli->document)) > 0;
+  return cli_write (cli, is_timeline ? write_timeline : write_flame_graph, cli, error);
 }
 
 const CliCommand cli_render = {
@@ -95,7 +134,7 @@ const CliCommand cli_render = {
   .summary = N_ ("Draw the timeline or a flame graph as PNG, SVG or PDF"),
   .examples = "  tracery-cli render --output step.png --start 270ms --end 570ms logs/\n"
               "  tracery-cli render --view flame --output cpu.svg cpu.pprof\n",
-  .flags = CLI_TAKES_FILTER,
+  .flags = CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING,
   .options = options,
   .run = run,
 };

@@ -24,6 +24,10 @@ typedef enum
 {
   CLI_TAKES_FORMAT = 1 << 0,
   CLI_TAKES_FILTER = 1 << 1,
+  CLI_TAKES_SAMPLES = 1 << 2,
+  CLI_TAKES_GROUPING = 1 << 3,
+  CLI_TAKES_LIMIT = 1 << 4,
+  CLI_TAKES_SOURCES = 1 << 5,
 } CliFlags;
 
 /* One run of a command. A wrong use is an error in the G_OPTION_ERROR domain. */
@@ -33,8 +37,15 @@ typedef struct
   char *output_path;
   CliFormat format;
   TraceryFilter *filter;
-  TraceryDocument *document; /* the last that was opened */
-  int status;                /* when the command succeeds */
+  char *sample_type;
+  char *group_label;
+  char *layout;
+  TraceryGrouping grouping;
+  int limit;
+  char **source_folders;
+  TraceryDocument *document;       /* the last that was opened */
+  TraceryDocument *other_document; /* whose files are inputs too */
+  int status;                      /* when the command succeeds */
 } Cli;
 
 typedef struct
@@ -51,6 +62,23 @@ typedef struct
 extern const CliCommand cli_info;
 extern const CliCommand cli_events;
 extern const CliCommand cli_render;
+extern const CliCommand cli_folded;
+extern const CliCommand cli_stacks;
+extern const CliCommand cli_top;
+extern const CliCommand cli_annotate;
+extern const CliCommand cli_steps;
+extern const CliCommand cli_gaps;
+extern const CliCommand cli_summary;
+extern const CliCommand cli_diff;
+extern const CliCommand cli_query;
+extern const CliCommand cli_export;
+
+/* What is said in place of a table that a file cannot fill. */
+#define CLI_NO_STEPS                                                                               \
+  _ ("No steps are marked. Wrap each in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace")
+#define CLI_NO_OPS                                                                                 \
+  _ ("No ops were recorded. Record with device tracing on, and a host tracer level of 2 or more")
+#define CLI_NO_GAPS _ ("No device was seen to wait between its ops")
 
 #define cli_fail_usage(error, ...)                                                                 \
   (g_set_error ((error), G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
@@ -61,6 +89,16 @@ void cli_clear (Cli *cli);
 
 /* Loads paths into `cli->document`, and reports its diagnostics. */
 gboolean cli_open (Cli *cli, char **paths, GError **error);
+
+/* The first of the arguments, for a command that has one before its paths. */
+const char *cli_get_operand (Cli *cli, const char *complaint, GError **error);
+
+gboolean cli_has_samples (TraceryDocument *document);
+
+/* Of the chosen sample type or, for a capture, of the chosen grouping. */
+TraceryCallTree *cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error);
+TraceryAnalysis *cli_analyse (Cli *cli, GError **error);
+TracerySourceFinder *cli_make_source_finder (Cli *cli);
 
 /* Writes to the file of --output, or to standard output. */
 gboolean cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error);

@@ -6,9 +6,8 @@
 #include <signal.h>
 
 static const CliCommand *const commands[] = {
-  &cli_info,
-  &cli_events,
-  &cli_render,
+  &cli_info,   &cli_summary, &cli_events, &cli_top,   &cli_steps,  &cli_gaps,   &cli_annotate,
+  &cli_stacks, &cli_folded,  &cli_diff,   &cli_query, &cli_render, &cli_export,
 };
 
 static void
@@ -16,7 +15,7 @@ print_usage (void (*print) (const char *format, ...))
 {
   print ("%s\n\n%s\n", _ ("Usage: tracery-cli COMMAND [OPTION…] PATH…"), _ ("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    print ("  %-8s %s\n", commands[i]->name, _ (commands[i]->summary));
+    print ("  %-9s %s\n", commands[i]->name, _ (commands[i]->summary));
   print ("\n%s\n%s\n",
          _ ("A PATH is a file, a folder, or - for standard input; several make one document."),
          _ ("“tracery-cli COMMAND --help” gives a command’s options and examples."));

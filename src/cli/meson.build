@@ -1,10 +1,22 @@
 cli_sources = files(
+  'cli-annotate.c',
+  'cli-diff.c',
+  'cli-document.c',
   'cli-events.c',
+  'cli-export.c',
+  'cli-folded.c',
+  'cli-gaps.c',
   'cli-info.c',
   'cli-io.c',
   'cli-options.c',
+  'cli-query.c',
   'cli-render.c',
   'cli-rows.c',
+  'cli-stacks.c',
+  'cli-steps.c',
+  'cli-summary.c',
+  'cli-table.c',
+  'cli-top.c',
   'main.c',
 )
 

@@ -28,6 +28,8 @@ typedef struct
   TrcStepOrigin origin;
 } TrcStep;
 
+const char *trc_step_get_origin_name (const TrcStep *step);
+
 /* How one device spent one step, or with no steps its whole active time. */
 typedef struct
 {

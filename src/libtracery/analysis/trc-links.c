@@ -186,6 +186,7 @@ typedef struct
   TrcEventRef event;
   TrcReader *reader;
   TrcLinks *links;
+  gboolean only_outgoing;
 } Search;
 
 /* Adds the link if the candidate really has the other end. Gives whether it has the key at all, or
@@ -220,7 +221,7 @@ follow_flow (Search *search, const TrcLinkEnd *end, const TrcSortItems *chain, G
 
   while (own < chain->len && chain->data[own].value != trc_event_id (search->event))
     own++;
-  for (gsize i = own; end->arrives && found == FALSE && i-- > 0;)
+  for (gsize i = own; end->arrives && !search->only_outgoing && found == FALSE && i-- > 0;)
     found = try_partner (search, chain->data[i].value, end, FALSE, error);
 
   found = MIN (found, FALSE);
@@ -236,8 +237,9 @@ follow (Search *search, const TrcLinkEnd *end, GError **error)
   trc_autovec TrcSortItems candidates = { 0 };
 
   if (!find_candidates (search->model->analysis, search->event.track->device->host, &wanted,
-                        end->kind == TRC_LINK_FLOW ? G_MAXSIZE : TRC_MAX_PARTNERS, &candidates,
-                        error))
+                        end->kind == TRC_LINK_FLOW || search->only_outgoing ? G_MAXSIZE
+                                                                            : TRC_MAX_PARTNERS,
+                        &candidates, error))
     return FALSE;
   if (end->kind == TRC_LINK_FLOW)
     return follow_flow (search, end, &candidates, error);
@@ -249,6 +251,21 @@ follow (Search *search, const TrcLinkEnd *end, GError **error)
   return TRUE;
 }
 
+static gboolean
+follow_all (Search *search, GError **error)
+{
+  TrcEventRef event = search->event;
+  const TrcArgs *args = trc_reader_read_all (search->reader, event.track->device,
+                                             event.track->tags[event.index], error);
+  TrcLinkEnd ends[TRC_MAX_LINK_ENDS];
+  guint count = args != NULL ? trc_link_ends_read (event, args, ends) : 0;
+
+  for (guint i = 0; i < count; i++)
+    if ((ends[i].leaves || !search->only_outgoing) && !follow (search, &ends[i], error))
+      return FALSE;
+  return args != NULL;
+}
+
 gboolean
 trc_links_find (const TrcModel *model,
                 TrcEventRef event,
@@ -256,23 +273,21 @@ trc_links_find (const TrcModel *model,
                 TrcLinks *links,
                 GError **error)
 {
-  Search search = { model, trc_model_find_origin (model, event), reader, links };
-  TrcLinkEnd ends[TRC_MAX_LINK_ENDS];
-  const TrcArgs *args;
-  guint count;
-
   /* A thread pool's region stands for the instant that starts it. Other derived spans have no
    * links. */
   if (trc_model_is_derived (model, event.track) &&
       ((const TrcDerivedTrack *) event.track)->type != TRC_ROW_REGIONS)
     return TRUE;
-  if ((args = trc_reader_read_all (reader, search.event.track->device,
-                                   search.event.track->tags[search.event.index], error)) == NULL)
-    return FALSE;
+  return follow_all (&(Search){ model, trc_model_find_origin (model, event), reader, links },
+                     error);
+}
 
-  count = trc_link_ends_read (search.event, args, ends);
-  for (guint i = 0; i < count; i++)
-    if (!follow (&search, &ends[i], error))
-      return FALSE;
-  return TRUE;
+gboolean
+trc_links_find_outgoing (const TrcModel *model,
+                         TrcEventRef event,
+                         TrcReader *reader,
+                         TrcLinks *links,
+                         GError **error)
+{
+  return follow_all (&(Search){ model, event, reader, links, TRUE }, error);
 }

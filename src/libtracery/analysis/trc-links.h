@@ -71,4 +71,11 @@ gboolean trc_links_find (const TrcModel *model,
                          TrcLinks *links,
                          GError **error);
 
+/* Only the links that leave the event, but all of them. */
+gboolean trc_links_find_outgoing (const TrcModel *model,
+                                  TrcEventRef event,
+                                  TrcReader *reader,
+                                  TrcLinks *links,
+                                  GError **error);
+
 const char *trc_link_kind_get_name (TrcLinkKind kind);

@@ -286,3 +286,11 @@ trc_steps_build (const TrcStage *stage, GError **error)
     }
   return TRUE;
 }
+
+const char *
+trc_step_get_origin_name (const TrcStep *step)
+{
+  static const char *const names[] = { "annotated", "stored", "inferred" };
+
+  return names[step->origin];
+}

@@ -134,7 +134,7 @@ add_cause (TrcTable *table, const TrcTable *growth)
 TrcTable *
 trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **error)
 {
-  static const char *const origins[] = { "annotated", "stored", "inferred" };
+
   const TrcAnalysis *analysis = model->analysis;
   g_autoptr (TrcTable) table = trc_table_new ();
   gboolean any_inferred = FALSE;
@@ -175,7 +175,7 @@ trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **err
       trc_table_add_integer (table, step->number);
       trc_table_add_text (table, step->host->name);
       trc_summary_add_span (table, step->start_ps, step->end_ps);
-      trc_table_add_text (table, origins[step->origin]);
+      trc_table_add_text (table, trc_step_get_origin_name (step));
       trc_table_add_integer (table, spread.median_ps);
       trc_table_add_integer (table, get_duration (step) > spread.slow_ps);
       add_cause (table, growth);

@@ -2,6 +2,7 @@
 
 #include "trc-object.h"
 
+#include "analysis/trc-sql.h"
 #include "trc-output.h"
 
 /**
@@ -352,6 +353,26 @@ tracery_document_find_events (TraceryDocument *self,
 }
 
 /**
+ * tracery_document_check_output:
+ * @self: a document
+ * @file: a file that is about to be written
+ * @error: return location for an error
+ *
+ * Fails if a file is one of the document's own, under whatever name.
+ * [method@Tracery.Document.save] checks this itself.
+ *
+ * Returns: whether the file may be replaced
+ */
+gboolean
+tracery_document_check_output (TraceryDocument *self, GFile *file, GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+
+  return trc_output_check (file, G_LIST_MODEL (self->files), error);
+}
+
+/**
  * tracery_document_save:
  * @self: a document
  * @file: the file to make or replace
@@ -378,5 +399,32 @@ tracery_document_save (TraceryDocument *self,
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file) && func != NULL, FALSE);
 
-  return trc_output_save (file, G_LIST_MODEL (self->files), func, user_data, cancellable, error);
+  return tracery_document_check_output (self, file, error) &&
+         trc_output_save (file, func, user_data, cancellable, error);
+}
+
+/**
+ * tracery_document_query:
+ * @self: a document
+ * @sql: one statement, which only reads
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Runs an SQLite query on the tables `events`, `args`, `ops`, `links`,
+ * `tracks`, `steps`, `counters`, `samples` and `frames`, which stand over the
+ * document without a copy.
+ *
+ * Returns: (transfer full): the result, whose keys are the names of its
+ *   columns
+ */
+TraceryTable *
+tracery_document_query (TraceryDocument *self,
+                        const char *sql,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+  g_return_val_if_fail (sql != NULL, NULL);
+
+  return trc_table_wrap (trc_sql_query (self->model, sql, cancellable, error));
 }

@@ -37,11 +37,18 @@ TraceryEventSet *tracery_document_find_events (TraceryDocument *self,
                                                GCancellable *cancellable,
                                                GError **error);
 TRACERY_API
+gboolean tracery_document_check_output (TraceryDocument *self, GFile *file, GError **error);
+TRACERY_API
 gboolean tracery_document_save (TraceryDocument *self,
                                 GFile *file,
                                 TraceryWriteFunc func,
                                 gpointer user_data,
                                 GCancellable *cancellable,
                                 GError **error);
+TRACERY_API
+TraceryTable *tracery_document_query (TraceryDocument *self,
+                                      const char *sql,
+                                      GCancellable *cancellable,
+                                      GError **error);
 
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include "trc-object.h"
 
 #include "analysis/trc-summary.h"
+#include "formats/trc-chrome.h"
 
 #define MAX_BINS 1000
 
@@ -193,4 +194,40 @@ tracery_event_set_compute_histogram (TraceryEventSet *self,
 
   return trc_table_wrap (
       trc_summary_compute_histogram (self->hits, CLAMP (n_bins, 1, MAX_BINS), cancellable, error));
+}
+
+/**
+ * tracery_event_set_write_chrome_json:
+ * @self: an event set
+ * @stream: where to write
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Writes the members as Chrome trace JSON, which Perfetto opens. It is
+ * streamed, and has every event.
+ *
+ * Returns: whether it was written
+ */
+gboolean
+tracery_event_set_write_chrome_json (TraceryEventSet *self,
+                                     GOutputStream *stream,
+                                     GCancellable *cancellable,
+                                     GError **error)
+{
+  g_auto (TrcChromeWriter) writer = { 0 };
+
+  g_return_val_if_fail (TRACERY_IS_EVENT_SET (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  trc_chrome_writer_init (
+      &writer, stream, self->hits != NULL && self->hits->model->store->hosts->len > 1, cancellable);
+  for (guint64 i = 0; self->hits != NULL && i < self->hits->count; i++)
+    {
+      TrcEventRef event = trc_hits_get (self->hits, i);
+
+      if (!trc_chrome_writer_add (&writer, event,
+                                  !trc_model_is_derived (self->hits->model, event.track), error))
+        return FALSE;
+    }
+  return trc_chrome_writer_finish (&writer, error);
 }

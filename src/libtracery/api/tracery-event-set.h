@@ -23,5 +23,10 @@ TraceryTable *tracery_event_set_compute_histogram (TraceryEventSet *self,
                                                    guint n_bins,
                                                    GCancellable *cancellable,
                                                    GError **error);
+TRACERY_API
+gboolean tracery_event_set_write_chrome_json (TraceryEventSet *self,
+                                              GOutputStream *stream,
+                                              GCancellable *cancellable,
+                                              GError **error);
 
 G_END_DECLS

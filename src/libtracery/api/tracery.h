@@ -4,6 +4,7 @@
 
 #include "tracery-analysis.h"
 #include "tracery-call-tree.h"
+#include "tracery-comparison.h"
 #include "tracery-device.h"
 #include "tracery-diagnostic.h"
 #include "tracery-document.h"

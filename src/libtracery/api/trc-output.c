@@ -27,9 +27,20 @@ is_input (GFileInfo *existing, GListModel *inputs)
   return FALSE;
 }
 
+gboolean
+trc_output_check (GFile *file, GListModel *inputs, GError **error)
+{
+  g_autoptr (GFileInfo) existing =
+      g_file_query_info (file, ATTRIBUTES, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+  g_autofree char *name = g_file_get_parse_name (file);
+
+  return existing == NULL || !is_input (existing, inputs) ||
+         trc_fail (error, G_IO_ERROR_EXISTS,
+                   _ ("%s: this is one of the open files, and is not overwritten"), name);
+}
+
 static gboolean
 save (GFile *file,
-      GListModel *inputs,
       TraceryWriteFunc func,
       gpointer user_data,
       GCancellable *cancellable,
@@ -40,10 +51,6 @@ save (GFile *file,
   g_autoptr (GCancellable) abandon = g_cancellable_new ();
   g_autoptr (GFileOutputStream) stream = NULL;
   g_autoptr (GError) local_error = NULL;
-
-  if (existing != NULL && is_input (existing, inputs))
-    return trc_fail (error, G_IO_ERROR_EXISTS,
-                     _ ("This is one of the open files, and is not overwritten"));
 
   if (existing != NULL && g_file_info_get_file_type (existing) == G_FILE_TYPE_SPECIAL)
     stream = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error);
@@ -71,7 +78,6 @@ save (GFile *file,
 
 gboolean
 trc_output_save (GFile *file,
-                 GListModel *inputs,
                  TraceryWriteFunc func,
                  gpointer user_data,
                  GCancellable *cancellable,
@@ -79,7 +85,7 @@ trc_output_save (GFile *file,
 {
   g_autofree char *name = g_file_get_parse_name (file);
 
-  if (save (file, inputs, func, user_data, cancellable, error))
+  if (save (file, func, user_data, cancellable, error))
     return TRUE;
   g_prefix_error (error, "%s: ", name);
   return FALSE;

@@ -4,9 +4,11 @@
 
 #include "tracery-types.h"
 
-/* Replaces `file` atomically, unless it is one of `inputs`. */
+/* Fails if `file` is one of `inputs`. */
+gboolean trc_output_check (GFile *file, GListModel *inputs, GError **error);
+
+/* Replaces `file` atomically. */
 gboolean trc_output_save (GFile *file,
-                          GListModel *inputs,
                           TraceryWriteFunc func,
                           gpointer user_data,
                           GCancellable *cancellable,

@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli-table.h"
+
+#include <math.h>
+
+static char *threshold;
+static char *step_texts[2];
+static char *range_texts[2];
+
+static const GOptionEntry options[] = {
+  { "fail-above", 0, 0, G_OPTION_ARG_STRING, &threshold,
+    N_ ("Exit with status 3 if the total or the mean step grew by more, such as 5%"),
+    N_ ("PERCENT") },
+  { "before-step", 0, 0, G_OPTION_ARG_STRING, &step_texts[0], N_ ("Take only this step of BEFORE"),
+    "N" },
+  { "after-step", 0, 0, G_OPTION_ARG_STRING, &step_texts[1], N_ ("Take only this step of AFTER"),
+    "N" },
+  { "before-range", 0, 0, G_OPTION_ARG_STRING, &range_texts[0],
+    N_ ("Take only this time of BEFORE, such as 1ms..2ms"), N_ ("RANGE") },
+  { "after-range", 0, 0, G_OPTION_ARG_STRING, &range_texts[1], N_ ("Take only this time of AFTER"),
+    N_ ("RANGE") },
+  G_OPTION_ENTRY_NULL,
+};
+
+typedef struct
+{
+  TraceryDocument *document;
+  TraceryFilter *filter;
+} Part;
+
+static void
+part_clear (Part *part)
+{
+  g_clear_object (&part->document);
+  g_clear_object (&part->filter);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Part, part_clear)
+
+static gboolean
+parse_threshold (double *share, GError **error)
+{
+  char *end = NULL;
+
+  *share = threshold != NULL ? g_ascii_strtod (threshold, &end) / 100 : INFINITY;
+  return threshold == NULL ||
+         (end != threshold && *share >= 0 && (*end == '\0' || g_str_equal (end, "%"))) ||
+         cli_fail_usage (error, _ ("--fail-above must be a percentage, such as 5%%"));
+}
+
+static gboolean
+select_range (TraceryFilter *filter, const char *text, GError **error)
+{
+  g_auto (GStrv) ends = g_strsplit (text, "..", 2);
+  gint64 start_ps, end_ps;
+
+  if (g_strv_length (ends) != 2 || !tracery_parse_time (ends[0], &start_ps, NULL) ||
+      !tracery_parse_time (ends[1], &end_ps, NULL) || end_ps < start_ps)
+    return cli_fail_usage (error, _ ("“%s” is not a range of time, such as 1ms..2ms"), text);
+  g_object_set (filter, "start", start_ps, "end", end_ps, NULL);
+  return TRUE;
+}
+
+static gboolean
+select_step (Cli *cli, TraceryFilter *filter, const char *text, GError **error)
+{
+  g_autoptr (TraceryAnalysis) analysis = cli_analyse (cli, error);
+  g_autoptr (TraceryTable) steps =
+      analysis != NULL ? tracery_analysis_list_steps (analysis, NULL, error) : NULL;
+
+  if (steps == NULL)
+    return FALSE;
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (steps)); i++)
+    {
+      g_autoptr (TraceryRow) step = g_list_model_get_item (G_LIST_MODEL (steps), i);
+      g_autofree char *number = tracery_row_format (step, "number");
+      gint64 start_ps = tracery_row_get_integer (step, "start_ps");
+
+      if (g_str_equal (number, text))
+        {
+          g_object_set (filter, "start", start_ps, "end",
+                        start_ps + tracery_row_get_integer (step, "duration_ps"), NULL);
+          return TRUE;
+        }
+    }
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no step %s"), text);
+  return FALSE;
+}
+
+/* Without a path of its own, the second part is of the document that is open. */
+static gboolean
+open_part (Cli *cli, Part *part, guint side, GError **error)
+{
+  char *paths[] = { cli->arguments[side], NULL };
+
+  part->filter = tracery_filter_copy (cli->filter);
+  if ((range_texts[side] != NULL && !select_range (part->filter, range_texts[side], error)) ||
+      (paths[0] != NULL && !cli_open (cli, paths, error)))
+    return FALSE;
+
+  part->document = g_object_ref (cli->document);
+  return step_texts[side] == NULL || select_step (cli, part->filter, step_texts[side], error);
+}
+
+static TraceryCallTree *
+compute_tree (Cli *cli, Part *part, GError **error)
+{
+  g_set_object (&cli->filter, part->filter);
+  return cli_compute_call_tree (cli, part->document, error);
+}
+
+static TraceryComparison *
+compare (Cli *cli, Part *before, Part *after, GError **error)
+{
+  g_autoptr (TraceryCallTree) first = NULL;
+  g_autoptr (TraceryCallTree) second = NULL;
+
+  if (cli->sample_type == NULL)
+    return tracery_comparison_new (before->document, before->filter, after->document, after->filter,
+                                   cli->grouping, NULL, error);
+  if ((first = compute_tree (cli, before, error)) == NULL ||
+      (second = compute_tree (cli, after, error)) == NULL)
+    return NULL;
+  return tracery_comparison_new_for_trees (first, second, cli->grouping, NULL, error);
+}
+
+/* Tells of one overall figure, if people read the output or it fails the check. */
+static void
+judge (Cli *cli, const char *label, gint64 before, gint64 after, const char *unit, double limit)
+{
+  double growth = before != 0 ? ((double) after - (double) before) / fabs ((double) before)
+                  : after > 0 ? G_MAXFLOAT
+                              : 0;
+  g_autofree char *first = tracery_format_value (before, unit);
+  g_autofree char *second = tracery_format_value (after, unit);
+  g_autofree char *line =
+      g_strdup_printf ("%s: %s → %s (%+.3g%%)", label, first, second, 100 * growth);
+
+  if (growth > limit)
+    cli->status = CLI_EXIT_REGRESSION;
+  if (growth > limit || cli->format == CLI_TEXT)
+    cli_report (growth > limit ? _ ("regression: ") : "", line);
+}
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  guint n_paths = cli->arguments != NULL ? g_strv_length (cli->arguments) : 0;
+  g_autoptr (TraceryComparison) comparison = NULL;
+  g_auto (Part) before = { 0 };
+  g_auto (Part) after = { 0 };
+  gboolean per_step;
+  double limit;
+
+  if (n_paths != 2 && !(n_paths == 1 && (step_texts[1] != NULL || range_texts[1] != NULL)))
+    return cli_fail_usage (
+        error, _ ("Name two captures or profiles, or one with the two steps or ranges to compare"));
+  if (!parse_threshold (&limit, error) || !open_part (cli, &before, 0, error) ||
+      !open_part (cli, &after, 1, error) ||
+      (comparison = compare (cli, &before, &after, error)) == NULL)
+    return FALSE;
+
+  per_step = tracery_comparison_get_per_step (comparison);
+  if (per_step)
+    judge (cli, _ ("Mean step"), tracery_comparison_get_step_before (comparison),
+           tracery_comparison_get_step_after (comparison), "picoseconds", limit);
+  judge (cli, per_step ? _ ("All rows, per step") : _ ("All rows"),
+         tracery_comparison_get_before (comparison), tracery_comparison_get_after (comparison),
+         tracery_comparison_get_unit (comparison), limit);
+
+  cli->other_document = g_object_ref (before.document);
+  return cli_table_output (cli, g_object_ref (tracery_comparison_get_table (comparison)), error);
+}
+
+const CliCommand cli_diff = {
+  .name = "diff",
+  .synopsis = N_ ("BEFORE AFTER"),
+  .summary = N_ ("Compare two captures, profiles, steps or ranges"),
+  .examples = "  tracery-cli diff --by scope before/ after/\n"
+              "  tracery-cli diff --fail-above 5% main.pprof branch.pprof\n"
+              "  tracery-cli diff --before-step 4 --after-step 5 logs/\n",
+  .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING |
+           CLI_TAKES_LIMIT,
+  .options = options,
+  .run = run,
+};

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Asks the document in the way that the shared options say. */
+
+#include "cli.h"
+
+gboolean
+cli_has_samples (TraceryDocument *document)
+{
+  return tracery_document_get_n_events (document) == 0 &&
+         g_list_model_get_n_items (tracery_document_get_profiles (document)) > 0;
+}
+
+TraceryCallTree *
+cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error)
+{
+  g_autoptr (TraceryProfile) profile = NULL;
+
+  if (!cli_has_samples (document) && cli->sample_type == NULL)
+    return tracery_document_compute_call_tree (document, cli->grouping, cli->filter, NULL, error);
+
+  profile = tracery_document_find_profile (document, cli->sample_type, error);
+  return profile != NULL ? tracery_profile_compute_call_tree (profile, cli->filter,
+                                                              cli->group_label, NULL, error)
+                         : NULL;
+}
+
+TraceryAnalysis *
+cli_analyse (Cli *cli, GError **error)
+{
+  if (tracery_document_get_n_events (cli->document) > 0 || !cli_has_samples (cli->document))
+    return tracery_analysis_new (cli->document, NULL, error);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+               _ ("This is a profile of samples, which has no timeline. Try “top” or “folded”"));
+  return NULL;
+}
+
+TracerySourceFinder *
+cli_make_source_finder (Cli *cli)
+{
+  TracerySourceFinder *finder = tracery_source_finder_new (cli->document);
+
+  for (char **folder = cli->source_folders; folder != NULL && *folder != NULL; folder++)
+    tracery_source_finder_add_folder (finder, *folder);
+  return finder;
+}

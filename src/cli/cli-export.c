@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli.h"
+
+static char *target;
+
+static const GOptionEntry options[] = {
+  { "to", 0, 0, G_OPTION_ARG_STRING, &target, N_ ("The format to write"), "chrome-json|pprof" },
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+write_chrome_json (GOutputStream *stream, gpointer data, GError **error)
+{
+  Cli *cli = data;
+  g_autoptr (TraceryEventSet) events = NULL;
+
+  if (g_list_model_get_n_items (tracery_document_get_devices (cli->document)) == 0)
+    {
+      g_set_error (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+          _ ("Only a capture has the events that Chrome trace JSON holds. Try --to pprof"));
+      return FALSE;
+    }
+  events = tracery_document_find_events (cli->document, cli->filter, NULL, error);
+  return events != NULL && tracery_event_set_write_chrome_json (events, stream, NULL, error);
+}
+
+static gboolean
+write_pprof (GOutputStream *stream, gpointer data, GError **error)
+{
+  Cli *cli = data;
+  g_autoptr (TraceryCallTree) tree = cli_compute_call_tree (cli, cli->document, error);
+
+  return tree != NULL && tracery_call_tree_write_pprof (tree, stream, NULL, error);
+}
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  gboolean is_pprof = g_strcmp0 (target, "pprof") == 0;
+
+  if (!is_pprof && g_strcmp0 (target, "chrome-json") != 0)
+    return cli_fail_usage (error, _ ("--to must be chrome-json or pprof"));
+  if (cli->output_path == NULL)
+    return cli_fail_usage (error, _ ("Name the file with --output"));
+  return cli_open (cli, cli->arguments, error) &&
+         cli_write (cli, is_pprof ? write_pprof : write_chrome_json, cli, error);
+}
+
+const CliCommand cli_export = {
+  .name = "export",
+  .synopsis = N_ ("--to FORMAT --output FILE PATH…"),
+  .summary = N_ ("Convert to Chrome trace JSON or pprof"),
+  .examples = "  tracery-cli export --to chrome-json --output step.json --end 60ms logs/\n"
+              "  tracery-cli export --to pprof --by line --output ops.pb.gz logs/\n",
+  .flags = CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING,
+  .options = options,
+  .run = run,
+};

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli-table.h"
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  g_autoptr (TraceryAnalysis) analysis = NULL;
+  TraceryTable *table;
+
+  if (!cli_open (cli, cli->arguments, error) || (analysis = cli_analyse (cli, error)) == NULL)
+    return FALSE;
+
+  table = tracery_analysis_list_gaps (analysis, error);
+  if (table != NULL && g_list_model_get_n_items (G_LIST_MODEL (table)) == 0)
+    cli_report ("", CLI_NO_GAPS);
+  return cli_table_output (cli, table, error);
+}
+
+const CliCommand cli_gaps = {
+  .name = "gaps",
+  .synopsis = N_ ("PATH…"),
+  .summary = N_ ("List the longest idle gaps, and what the host did meanwhile"),
+  .examples = "  tracery-cli gaps -n 5 logs/\n",
+  .flags = CLI_TAKES_FORMAT | CLI_TAKES_LIMIT,
+  .run = run,
+};

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli-table.h"
+
+static gboolean kernels;
+
+static const GOptionEntry options[] = {
+  { "kernels", 0, 0, G_OPTION_ARG_NONE, &kernels,
+    N_ ("List GPU kernels, with how they were launched"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
+static TraceryTable *
+compute_from_tree (Cli *cli, GError **error)
+{
+  g_autoptr (TraceryCallTree) tree = NULL;
+
+  if (cli->grouping != TRACERY_GROUPING_NAME && cli->grouping != TRACERY_GROUPING_LINE)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                   _ ("Only a capture has scopes and categories. Add this up by name or by line"));
+      return NULL;
+    }
+  if ((tree = cli_compute_call_tree (cli, cli->document, error)) == NULL)
+    return NULL;
+  return (cli->grouping == TRACERY_GROUPING_LINE
+              ? tracery_call_tree_list_lines
+              : tracery_call_tree_list_functions) (tree, NULL, error);
+}
+
+static TraceryTable *
+compute (Cli *cli, GError **error)
+{
+  if (cli->sample_type != NULL ||
+      g_list_model_get_n_items (tracery_document_get_devices (cli->document)) == 0)
+    return compute_from_tree (cli, error);
+  if (kernels)
+    return tracery_document_compute_kernel_totals (cli->document, cli->filter, NULL, error);
+  return tracery_document_compute_totals (cli->document, cli->grouping, cli->filter, NULL, error);
+}
+
+typedef struct
+{
+  Cli *cli;
+  TraceryTable *table;
+  TracerySourceFinder *finder;
+  GHashTable *sources; /* by recorded path; NULL for one that was not found */
+} Lines;
+
+static char *
+dup_code (Lines *lines, TraceryRow *row)
+{
+  const char *path = tracery_row_get_string (row, "file");
+  gpointer source = NULL;
+  char *code;
+
+  if (path != NULL && !g_hash_table_lookup_extended (lines->sources, path, NULL, &source))
+    g_hash_table_insert (lines->sources, (gpointer) path,
+                         source = tracery_source_finder_find (lines->finder, path, NULL, NULL));
+  code = source != NULL
+             ? tracery_source_dup_line (source, (guint) tracery_row_get_integer (row, "line"))
+             : NULL;
+  return code != NULL ? g_strstrip (code) : g_strdup ("");
+}
+
+static void
+unref_source (gpointer source)
+{
+  g_clear_object (&source);
+}
+
+static gboolean
+write_lines (GOutputStream *stream, gpointer data, GError **error)
+{
+  Lines *lines = data;
+  g_autoptr (CliRows) rows = cli_rows_new (lines->cli->format, stream);
+
+  cli_table_add_columns (rows, lines->table);
+  cli_rows_add_column (rows, "code", _ ("Code"), CLI_COLUMN_TEXT);
+  for (guint i = 0;
+       i < MIN ((guint) lines->cli->limit, g_list_model_get_n_items (G_LIST_MODEL (lines->table)));
+       i++)
+    {
+      g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (lines->table), i);
+      g_autofree char *code = dup_code (lines, row);
+
+      cli_table_add_cells (rows, lines->table, row, lines->cli->format);
+      cli_rows_text (rows, code);
+      if (!cli_rows_end_row (rows, error))
+        return FALSE;
+    }
+  return cli_rows_finish (rows, error);
+}
+
+static gboolean
+output_with_code (Cli *cli, TraceryTable *table, GError **error)
+{
+  g_autoptr (TracerySourceFinder) finder = cli_make_source_finder (cli);
+  g_autoptr (GHashTable) sources =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, unref_source);
+
+  return cli_write (cli, write_lines, &(Lines){ cli, table, finder, sources }, error);
+}
+
+static void
+report_source_share (Cli *cli)
+{
+  double share = tracery_document_measure_source_share (cli->document, NULL, NULL);
+  g_autofree char *message = g_strdup_printf (
+      _ ("Only %.0f%% of op time has a source line. Record with a recent JAX, or name TensorFlow’s debug info or debugger dump as a further PATH"),
+      100 * share);
+
+  if (share >= 0 && share < 0.5)
+    cli_report (_ ("warning: "), message);
+}
+
+static gboolean
+run (Cli *cli, GError **error)
+{
+  g_autoptr (TraceryTable) table = NULL;
+
+  if (!cli_open (cli, cli->arguments, error) || (table = compute (cli, error)) == NULL)
+    return FALSE;
+
+  if (cli->grouping == TRACERY_GROUPING_LINE)
+    report_source_share (cli);
+  if (cli->grouping == TRACERY_GROUPING_LINE && cli->source_folders != NULL)
+    return output_with_code (cli, table, error);
+  return cli_table_output (cli, g_steal_pointer (&table), error);
+}
+
+const CliCommand cli_top = {
+  .name = "top",
+  .synopsis = N_ ("PATH…"),
+  .summary = N_ ("Add up where the time or the samples went"),
+  .examples = "  tracery-cli top --by line --source-dir src -n 10 logs/\n"
+              "  tracery-cli top --label thread.name=main cpu.otlp\n",
+  .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING |
+           CLI_TAKES_LIMIT | CLI_TAKES_SOURCES,
+  .options = options,
+  .run = run,
+};

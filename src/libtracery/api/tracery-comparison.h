@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tracery-types.h"
+
+G_BEGIN_DECLS
+
+#define TRACERY_TYPE_COMPARISON (tracery_comparison_get_type ())
+
+TRACERY_API
+G_DECLARE_FINAL_TYPE (TraceryComparison, tracery_comparison, TRACERY, COMPARISON, GObject)
+
+TRACERY_API
+TraceryTable *tracery_comparison_get_table (TraceryComparison *self);
+TRACERY_API
+const char *tracery_comparison_get_unit (TraceryComparison *self);
+TRACERY_API
+gboolean tracery_comparison_get_per_step (TraceryComparison *self);
+TRACERY_API
+gint64 tracery_comparison_get_before (TraceryComparison *self);
+TRACERY_API
+gint64 tracery_comparison_get_after (TraceryComparison *self);
+TRACERY_API
+gint64 tracery_comparison_get_step_before (TraceryComparison *self);
+TRACERY_API
+gint64 tracery_comparison_get_step_after (TraceryComparison *self);
+TRACERY_API
+TraceryComparison *tracery_comparison_new_for_trees (TraceryCallTree *before,
+                                                     TraceryCallTree *after,
+                                                     TraceryGrouping by,
+                                                     GCancellable *cancellable,
+                                                     GError **error);
+TRACERY_API
+TraceryComparison *tracery_comparison_new (TraceryDocument *before,
+                                           TraceryFilter *before_filter,
+                                           TraceryDocument *after,
+                                           TraceryFilter *after_filter,
+                                           TraceryGrouping by,
+                                           GCancellable *cancellable,
+                                           GError **error);
+
+G_END_DECLS
