@@ -4,7 +4,10 @@
 
 #include "app-window.h"
 
+#include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
+
+#define EXIT_USAGE 2
 
 struct _AppApplication
 {
@@ -13,46 +16,162 @@ struct _AppApplication
 
 G_DEFINE_FINAL_TYPE (AppApplication, app_application, ADW_TYPE_APPLICATION)
 
-static void
-app_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+static AppWindow *
+open_window (GApplication *application, GFile **files, guint n_files)
 {
   AppWindow *window = app_window_new (GTK_APPLICATION (application));
 
-  gtk_window_present (GTK_WINDOW (window));
   if (n_files > 0)
-    app_window_open (window, files, (guint) n_files);
+    app_window_open (window, files, n_files);
+  gtk_window_present (GTK_WINDOW (window));
+  return window;
+}
+
+static void
+app_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  open_window (application, files, (guint) n_files);
 }
 
 static void
 app_application_activate (GApplication *application)
 {
-  app_application_open (application, NULL, 0, "");
+  open_window (application, NULL, 0);
+}
+
+static gboolean
+lookup_event (GVariantDict *options, guint64 *id)
+{
+  const char *text;
+
+  return g_variant_dict_lookup (options, "event", "&s", &text) &&
+         g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT64, id, NULL);
+}
+
+static int
+app_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  guint64 id;
+
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("tracery %s\n", PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+  if (g_variant_dict_contains (options, "event") &&
+      !(lookup_event (options, &id) && g_variant_dict_contains (options, G_OPTION_REMAINING)))
+    {
+      g_printerr ("%s\n",
+                  _ ("--event needs an id, as “tracery-cli events” lists them, and a file"));
+      return EXIT_USAGE;
+    }
+  return -1;
+}
+
+static int
+app_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  GVariantDict *options = g_application_command_line_get_options_dict (command_line);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree const char **paths = NULL;
+  AppWindow *window;
+  guint64 id;
+
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &paths);
+  for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
+    g_ptr_array_add (files,
+                     g_application_command_line_create_file_for_arg (command_line, paths[i]));
+  window = open_window (application, (GFile **) files->pdata, files->len);
+  if (lookup_event (options, &id))
+    app_window_go_to_event (window, id);
+  return EXIT_SUCCESS;
+}
+
+static void
+new_window (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  open_window (application, NULL, 0);
+}
+
+static void
+quit (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+
+  for (GList *item = windows; item != NULL; item = item->next)
+    gtk_window_destroy (item->data);
 }
 
 static void
 app_application_startup (GApplication *application)
 {
+  static const GActionEntry actions[] = { { "new-window", new_window }, { "quit", quit } };
+  static const struct
+  {
+    const char *action;
+    const char *keys[3];
+  } accelerators[] = {
+    { "app.new-window", { "<Control>n" } },
+    { "app.quit", { "<Control>q" } },
+    { "window.close", { "<Control>w" } },
+    { "win.open", { "<Control>o" } },
+    { "win.open-folder", { "<Control><Shift>o" } },
+    { "win.reload", { "<Control>r", "F5" } },
+    { "win.search", { "<Control>f" } },
+    { "win.step-search(true)", { "<Control>g" } },
+    { "win.step-search(false)", { "<Control><Shift>g" } },
+    { "win.show-source", { "F9" } },
+    { "win.view::timeline", { "<Alt>1" } },
+    { "win.view::flame", { "<Alt>2" } },
+    { "win.view::summary", { "<Alt>3" } },
+    { "win.view::compare", { "<Alt>4" } },
+    { "win.preferences", { "<Control>comma" } },
+    { "win.shortcuts", { "<Control>question" } },
+  };
+
   G_APPLICATION_CLASS (app_application_parent_class)->startup (application);
   gtk_source_init ();
+  g_set_application_name (_ ("Tracery"));
+  gtk_window_set_default_icon_name (APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
+                                           accelerators[i].keys);
 }
 
 static void
 app_application_class_init (AppApplicationClass *klass)
 {
 
-  G_APPLICATION_CLASS (klass)->startup = app_application_startup;
-  G_APPLICATION_CLASS (klass)->activate = app_application_activate;
-  G_APPLICATION_CLASS (klass)->open = app_application_open;
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->startup = app_application_startup;
+  application_class->activate = app_application_activate;
+  application_class->open = app_application_open;
+  application_class->handle_local_options = app_application_handle_local_options;
+  application_class->command_line = app_application_command_line;
 }
 
 static void
 app_application_init (AppApplication *self)
 {
+  static const GOptionEntry options[] = {
+    { "event", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Go to the event with this id"), N_ ("ID") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[PATH…]") },
+    { NULL },
+  };
+
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+  g_application_set_option_context_summary (
+      G_APPLICATION (self),
+      _ ("Opens traces and profiles. Several files or folders make one document."));
 }
 
 AppApplication *
 app_application_new (void)
 {
   return g_object_new (APP_TYPE_APPLICATION, "application-id", APP_ID, "flags",
-                       G_APPLICATION_HANDLES_OPEN, NULL);
+                       G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
 }

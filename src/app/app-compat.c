@@ -152,10 +152,9 @@ present (gpointer dialog, GtkWidget *owner)
 }
 
 static void
-on_alert_response (GtkWidget *owner, const char *response)
+on_alert_accepted (GtkWidget *owner, const char *response, GObject *dialog)
 {
-  if (!g_str_equal (response, "close"))
-    gtk_widget_activate_action (owner, response, NULL);
+  gtk_widget_activate_action (owner, g_object_get_data (dialog, "action"), NULL);
 }
 
 GtkWidget *
@@ -169,12 +168,14 @@ app_show_alert (GtkWidget *owner,
   gpointer dialog = g_object_new (ALERT_TYPE, "heading", heading, "body", body != NULL ? body : "",
                                   "extra-child", child, NULL);
 
-  add_response (dialog, "close", child != NULL ? _ ("_Cancel") : _ ("_Close"));
+  add_response (dialog, "close", label != NULL ? _ ("_Cancel") : _ ("_Close"));
   if (label != NULL)
-    add_response (dialog, action, label);
-  g_object_set (dialog, "default-response", label != NULL ? action : "close", NULL);
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_alert_response), owner,
-                           G_CONNECT_SWAPPED);
+    add_response (dialog, "accept", label);
+  g_object_set (dialog, "default-response", label != NULL ? "accept" : "close", NULL);
+  g_object_set_data_full (dialog, "action", g_strdup (action), g_free);
+  if (action != NULL)
+    g_signal_connect_object (dialog, "response::accept", G_CALLBACK (on_alert_accepted), owner,
+                             G_CONNECT_SWAPPED);
   present (dialog, owner);
   return dialog;
 }

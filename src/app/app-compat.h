@@ -26,8 +26,8 @@ void app_choose (GtkWidget *owner,
                  gpointer data,
                  GDestroyNotify data_free);
 
-/* Shows plain text with a Close button or, given a `child` to choose from, Cancel. With
- * a `label`, a second button activates an action of `owner` that has no parameter. */
+/* Shows plain text and perhaps a `child`. With a `label`, a second button
+ * emits "response::accept" and activates `action` of `owner`, unless that is NULL. */
 GtkWidget *app_show_alert (GtkWidget *owner,
                            const char *heading,
                            const char *body,
@@ -53,6 +53,13 @@ void app_open_in_editor (GtkWidget *owner, GFile *file);
 
 /* Has a screen reader say what a widget has selected, and makes that its description. */
 void app_announce (GtkWidget *widget, const char *text);
+
+/* For a canvas that handles its own keys. */
+#if GTK_CHECK_VERSION(4, 12, 0)
+#define APP_CANVAS_ROLE GTK_ACCESSIBLE_ROLE_APPLICATION
+#else
+#define APP_CANVAS_ROLE GTK_ACCESSIBLE_ROLE_IMG
+#endif
 
 void app_get_text_color (GtkWidget *widget, GdkRGBA *color);
 double app_get_scale (GtkWidget *widget);

@@ -148,3 +148,11 @@ app_jobs_pending (void)
 {
   return n_pending > 0;
 }
+
+gpointer
+app_find_events (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  return input->analysis != NULL
+             ? tracery_analysis_find_events (input->analysis, input->filter, cancellable, error)
+             : tracery_document_find_events (input->document, input->filter, cancellable, error);
+}

@@ -50,6 +50,10 @@ app_job_is_running (const AppJob *job)
   return job->cancellable != NULL;
 }
 
+/* The events of the input's filter, derived ones too if it has an analysis. It is an AppWorkFunc.
+ */
+gpointer app_find_events (AppInput *input, GCancellable *cancellable, GError **error);
+
 AppInput *app_input_copy (const AppInput *input);
 void app_input_free (AppInput *input);
 

@@ -8,10 +8,13 @@ enum
 {
   PROP_0,
   PROP_DOCUMENT,
+  PROP_RELOADED,
   PROP_ANALYSIS,
+  PROP_ANALYSIS_ERROR,
   PROP_VISIBLE_START,
   PROP_VISIBLE_END,
   PROP_EVENT,
+  PROP_LINKS,
   PROP_SELECTION,
   PROP_STACK,
   PROP_HIGHLIGHT,
@@ -41,6 +44,7 @@ struct _AppSession
   GArray *selected_tracks;
   AppJob analysis_job;
   AppJob stack_job;
+  AppJob links_job;
 };
 
 G_DEFINE_FINAL_TYPE (AppSession, app_session, G_TYPE_OBJECT)
@@ -70,7 +74,7 @@ store (AppSession *self, guint id, const GValue *value)
 static gpointer
 read_stack (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  return NULL;
+  return tracery_event_get_stack (input->event, error);
 }
 
 /* An event whose stack cannot be read has none; the details pane gives the cause. */
@@ -80,9 +84,55 @@ on_stack_read (gpointer self, gpointer stack, const AppInput *input, const GErro
   g_object_set (self, "stack", stack, NULL);
 }
 
+static gpointer
+list_links (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  return tracery_analysis_list_links (input->analysis, input->event, error);
+}
+
+static void
+on_links_listed (gpointer self, gpointer links, const AppInput *input, const GError *error)
+{
+  g_object_set (self, "links", links, NULL);
+}
+
+static void
+update_links (AppSession *self)
+{
+  app_job_cancel (&self->links_job);
+  g_object_set (self, "links", NULL, NULL);
+  if (get (self, PROP_EVENT) != NULL && get (self, PROP_ANALYSIS) != NULL)
+    app_job_start (
+        &self->links_job, self, list_links, on_links_listed,
+        &(AppInput){ .analysis = get (self, PROP_ANALYSIS), .event = get (self, PROP_EVENT) });
+}
+
+static gpointer
+analyze (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  return tracery_analysis_new (input->document, cancellable, error);
+}
+
+static void
+on_analyzed (gpointer self, gpointer analysis, const AppInput *input, const GError *error)
+{
+  g_object_set (self, "analysis", analysis, "analysis-error", error != NULL ? error->message : "",
+                NULL);
+  update_links (self);
+}
+
+static void
+cancel_jobs (AppSession *self)
+{
+  app_job_cancel (&self->analysis_job);
+  app_job_cancel (&self->stack_job);
+  app_job_cancel (&self->links_job);
+}
+
 static void
 follow_event (AppSession *self)
 {
+  update_links (self);
   if (get (self, PROP_EVENT) != NULL)
     app_job_start (&self->stack_job, self, read_stack, on_stack_read,
                    &(AppInput){ .event = get (self, PROP_EVENT) });
@@ -93,11 +143,13 @@ follow_event (AppSession *self)
 static void
 follow_document (AppSession *self)
 {
-  app_job_cancel (&self->analysis_job);
-  app_job_cancel (&self->stack_job);
+  cancel_jobs (self);
   g_clear_pointer (&self->selected_tracks, g_array_unref);
   for (guint id = PROP_DOCUMENT + 1; id < N_PROPS; id++)
     store (self, id, g_param_spec_get_default_value (properties[id]));
+  if (get (self, PROP_DOCUMENT) != NULL)
+    app_job_start (&self->analysis_job, self, analyze, on_analyzed,
+                   &(AppInput){ .document = get (self, PROP_DOCUMENT) });
 }
 
 static void
@@ -130,8 +182,7 @@ app_session_finalize (GObject *object)
 {
   AppSession *self = APP_SESSION (object);
 
-  app_job_cancel (&self->analysis_job);
-  app_job_cancel (&self->stack_job);
+  cancel_jobs (self);
   g_clear_pointer (&self->selected_tracks, g_array_unref);
   for (guint id = 1; id < N_PROPS; id++)
     g_value_unset (&self->values[id]);
@@ -155,10 +206,13 @@ app_session_class_init (AppSessionClass *klass)
   object_class->set_property = app_session_set_property;
 
   properties[PROP_DOCUMENT] = OBJECT ("document", TRACERY_TYPE_DOCUMENT);
-  properties[PROP_ANALYSIS] = OBJECT ("analysis", G_TYPE_OBJECT);
+  properties[PROP_ANALYSIS] = OBJECT ("analysis", TRACERY_TYPE_ANALYSIS);
+  properties[PROP_ANALYSIS_ERROR] = TEXT ("analysis-error");
+  properties[PROP_RELOADED] = g_param_spec_boolean ("reloaded", NULL, NULL, FALSE, FLAGS);
   properties[PROP_VISIBLE_START] = TIME ("visible-start");
   properties[PROP_VISIBLE_END] = TIME ("visible-end");
   properties[PROP_EVENT] = OBJECT ("event", TRACERY_TYPE_EVENT);
+  properties[PROP_LINKS] = OBJECT ("links", TRACERY_TYPE_TABLE);
   properties[PROP_SELECTION] = OBJECT ("selection", TRACERY_TYPE_FILTER);
   properties[PROP_STACK] = OBJECT ("stack", TRACERY_TYPE_STACK);
   properties[PROP_HIGHLIGHT] = OBJECT ("highlight", TRACERY_TYPE_FILTER);
@@ -166,8 +220,8 @@ app_session_class_init (AppSessionClass *klass)
   properties[PROP_SEARCH_SUMMARY] = TEXT ("search-summary");
   properties[PROP_PINNED_TRACKS] = IDS ("pinned-tracks");
   properties[PROP_HIDDEN_TRACKS] = IDS ("hidden-tracks");
-  properties[PROP_CALL_TREE] = OBJECT ("call-tree", G_TYPE_OBJECT);
-  properties[PROP_BASELINE_CALL_TREE] = OBJECT ("baseline-call-tree", G_TYPE_OBJECT);
+  properties[PROP_CALL_TREE] = OBJECT ("call-tree", TRACERY_TYPE_CALL_TREE);
+  properties[PROP_BASELINE_CALL_TREE] = OBJECT ("baseline-call-tree", TRACERY_TYPE_CALL_TREE);
   properties[PROP_COMPARED_DOCUMENT] = OBJECT ("compared-document", TRACERY_TYPE_DOCUMENT);
   properties[PROP_BEFORE_FILTER] = OBJECT ("before-filter", TRACERY_TYPE_FILTER);
   properties[PROP_AFTER_FILTER] = OBJECT ("after-filter", TRACERY_TYPE_FILTER);
@@ -205,6 +259,18 @@ app_session_get_document (AppSession *self)
   return get (self, PROP_DOCUMENT);
 }
 
+gboolean
+app_session_get_reloaded (AppSession *self)
+{
+  return g_value_get_boolean (&self->values[PROP_RELOADED]);
+}
+
+gboolean
+app_session_is_analyzing (AppSession *self)
+{
+  return app_job_is_running (&self->analysis_job);
+}
+
 TraceryAnalysis *
 app_session_get_analysis (AppSession *self)
 {
@@ -215,6 +281,12 @@ TraceryEvent *
 app_session_get_event (AppSession *self)
 {
   return get (self, PROP_EVENT);
+}
+
+TraceryTable *
+app_session_get_links (AppSession *self)
+{
+  return get (self, PROP_LINKS);
 }
 
 TraceryFilter *
@@ -253,13 +325,13 @@ app_session_get_hidden_tracks (AppSession *self)
   return get (self, PROP_HIDDEN_TRACKS);
 }
 
-gpointer
+TraceryCallTree *
 app_session_get_call_tree (AppSession *self)
 {
   return get (self, PROP_CALL_TREE);
 }
 
-gpointer
+TraceryCallTree *
 app_session_get_baseline_call_tree (AppSession *self)
 {
   return get (self, PROP_BASELINE_CALL_TREE);
@@ -330,6 +402,8 @@ app_session_dup_filter (AppSession *self)
 TraceryEvent *
 app_session_find_event (AppSession *self, guint64 id)
 {
+  if (get (self, PROP_ANALYSIS) != NULL)
+    return tracery_analysis_get_event (get (self, PROP_ANALYSIS), id);
   return get (self, PROP_DOCUMENT) != NULL
              ? tracery_document_get_event (get (self, PROP_DOCUMENT), id)
              : NULL;
@@ -351,4 +425,25 @@ void
 app_session_reveal_range (AppSession *self, gint64 start_ps, gint64 end_ps)
 {
   g_signal_emit (self, signals[SIGNAL_REVEAL_RANGE], 0, start_ps, end_ps);
+}
+
+GPtrArray *
+app_session_list_hosts (AppSession *self)
+{
+  GListModel *devices = get (self, PROP_DOCUMENT) != NULL
+                            ? tracery_document_get_devices (get (self, PROP_DOCUMENT))
+                            : NULL;
+  GPtrArray *hosts = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; devices != NULL && i < g_list_model_get_n_items (devices); i++)
+    {
+      g_autoptr (TraceryDevice) device = g_list_model_get_item (devices, i);
+
+      if (g_hash_table_contains (seen, tracery_device_get_host (device)))
+        continue;
+      g_ptr_array_add (hosts, g_strdup (tracery_device_get_host (device)));
+      g_hash_table_add (seen, hosts->pdata[hosts->len - 1]);
+    }
+  return hosts;
 }

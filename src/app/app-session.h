@@ -8,9 +8,12 @@
  * Any view may set any of them with g_object_set(); each notifies only on a change.
  *
  *   document            TraceryDocument; setting it resets all the others
+ *   reloaded            whether the document is a new reading of the one before
  *   analysis            TraceryAnalysis, which arrives a while after the document
+ *   analysis-error      why it will not, or ""
  *   visible-start, -end the timeline's range, in picoseconds
  *   event               the selected TraceryEvent; its stack follows in `stack`
+ *   links               TraceryTable of the selected event's links, which follows it too
  *   selection           TraceryFilter of the selected range and tracks; see select_range()
  *   stack               the TraceryStack that the source pane shows
  *   highlight           TraceryFilter of what to emphasise: a table row or a source line
@@ -30,20 +33,26 @@ G_DECLARE_FINAL_TYPE (AppSession, app_session, APP, SESSION, GObject)
 
 AppSession *app_session_new (void);
 
+/* Swaps in a new reading of the same files, and keeps what the user was looking at. */
+void app_session_replace_document (AppSession *self, TraceryDocument *document);
+
 /* Cancels background work and lets go of the documents. */
 void app_session_close (AppSession *self);
 
 TraceryDocument *app_session_get_document (AppSession *self);
+gboolean app_session_get_reloaded (AppSession *self);
+gboolean app_session_is_analyzing (AppSession *self);
 TraceryAnalysis *app_session_get_analysis (AppSession *self);
 TraceryEvent *app_session_get_event (AppSession *self);
+TraceryTable *app_session_get_links (AppSession *self);
 TraceryFilter *app_session_get_selection (AppSession *self);
 TraceryStack *app_session_get_stack (AppSession *self);
 TraceryFilter *app_session_get_highlight (AppSession *self);
 const char *app_session_get_search (AppSession *self);
 GArray *app_session_get_pinned_tracks (AppSession *self);
 GArray *app_session_get_hidden_tracks (AppSession *self);
-gpointer app_session_get_call_tree (AppSession *self);
-gpointer app_session_get_baseline_call_tree (AppSession *self);
+TraceryCallTree *app_session_get_call_tree (AppSession *self);
+TraceryCallTree *app_session_get_baseline_call_tree (AppSession *self);
 TraceryDocument *app_session_get_compared_document (AppSession *self);
 TraceryFilter *app_session_get_before_filter (AppSession *self);
 TraceryFilter *app_session_get_after_filter (AppSession *self);
@@ -56,6 +65,9 @@ GArray *app_session_get_selected_tracks (AppSession *self);
 
 /* A new filter of the selection, or of everything when there is none. */
 TraceryFilter *app_session_dup_filter (AppSession *self);
+
+/* The names of the document's hosts. */
+GPtrArray *app_session_list_hosts (AppSession *self);
 
 /* A recorded or derived event, or NULL. */
 TraceryEvent *app_session_find_event (AppSession *self, guint64 id);

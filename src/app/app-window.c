@@ -1,62 +1,303 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app-window.h"
+#include "app-window-private.h"
 
 #include "app-compat.h"
-#include "app-job.h"
+#include "app-data.h"
+#include "app-export.h"
+#include "app-panes.h"
+#include "app-text.h"
+#include "app-view.h"
 #include "compare/app-compare-view.h"
 #include "flame/app-flame-view.h"
-#include "source/app-preferences-page.h"
 #include "source/app-source-pane.h"
 #include "summary/app-summary-view.h"
 
-struct _AppWindow
-{
-  AdwApplicationWindow parent_instance;
-  AppSession *session;
-  AdwToastOverlay *toasts;
-  AdwViewStack *views;
-  AppJob job;
-};
+#include <glib/gi18n.h>
+
+/* Below these widths the header bar gives up the file's name, then its wide tabs. */
+#define NAME_MIN_WIDTH 900
+#define WIDE_MIN_WIDTH 1100
 
 G_DEFINE_FINAL_TYPE (AppWindow, app_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static gpointer
-load (AppInput *input, GCancellable *cancellable, GError **error)
+static void
+update_header (AppWindow *self)
 {
-  return tracery_loader_load (input->object, cancellable, error);
+  GdkSurface *surface = gtk_native_get_surface (GTK_NATIVE (self));
+  int width = surface != NULL ? gdk_surface_get_width (surface) : 0;
+  gboolean has_document = app_session_get_document (self->session) != NULL;
+
+  gtk_widget_set_visible (self->switcher_room, has_document);
+  gtk_widget_set_visible (self->heading, has_document && width >= NAME_MIN_WIDTH);
+  adw_view_switcher_set_policy (self->switcher, width >= WIDE_MIN_WIDTH
+                                                    ? ADW_VIEW_SWITCHER_POLICY_WIDE
+                                                    : ADW_VIEW_SWITCHER_POLICY_NARROW);
+}
+
+static char *
+describe (TraceryDocument *document)
+{
+  guint64 n_events = tracery_document_get_n_events (document);
+  g_autofree char *count = app_format_count (n_events);
+  g_autofree char *length = NULL;
+  const char *format = tracery_document_get_format (document);
+
+  if (g_str_equal (format, "otlp-profiles"))
+    return g_strdup_printf (_ ("OTLP profile, layout %s"), tracery_document_get_layout (document));
+  if (g_str_equal (format, "pprof"))
+    return g_strdup (_ ("pprof profile"));
+  if (g_str_equal (format, "graph-debug-info") || g_str_equal (format, "tfdbg"))
+    return g_strdup (_ ("Stack frames"));
+  length = tracery_format_value (
+      tracery_document_get_end (document) - tracery_document_get_start (document), "picoseconds");
+  /* Translators: a count and a length of time. */
+  return g_strdup_printf (ngettext ("%s event in %s", "%s events in %s", n_events), count, length);
 }
 
 static void
-on_loaded (gpointer owner, gpointer document, const AppInput *input, const GError *error)
+update_title (AppWindow *self, TraceryDocument *document)
 {
-  if (error != NULL)
-    app_show_alert (owner, "", error->message, NULL, NULL, NULL);
+  GListModel *files = tracery_document_get_files (document);
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+  guint n_more = MAX (g_list_model_get_n_items (files), 1) - 1;
+  g_autofree char *name = file != NULL ? app_dup_file_name (file) : g_strdup ("");
+  g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
+  g_autofree char *title =
+      n_more == 0
+          ? g_strdup (name)
+          : g_strdup_printf (ngettext ("%s and %u more file", "%s and %u more files", n_more), name,
+                             n_more);
+  g_autofree char *facts = describe (document);
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_label_set_text (self->name, title);
+  gtk_label_set_text (self->facts, facts);
+  gtk_widget_set_tooltip_text (self->heading, path);
+}
+
+static void
+update_warnings (AppWindow *self, TraceryDocument *document)
+{
+  GListModel *diagnostics = tracery_document_get_diagnostics (document);
+  g_autoptr (TraceryDiagnostic) first = g_list_model_get_item (diagnostics, 0);
+  guint count = g_list_model_get_n_items (diagnostics);
+  g_autofree char *text = NULL;
+
+  if (count == 1)
+    text = g_strdup (tracery_diagnostic_get_message (first));
+  else if (count > 1)
+    text = g_strdup_printf (ngettext ("%u warning: %s", "%u warnings, the first: %s", count), count,
+                            tracery_diagnostic_get_message (first));
+  app_notice_set_text (self->warning_notice, text);
+}
+
+void
+app_window_focus_view (AppWindow *self)
+{
+  GtkWidget *view = self->is_closed ? NULL : adw_view_stack_get_visible_child (self->views);
+
+  if (view != NULL && app_session_get_document (self->session) != NULL &&
+      !gtk_widget_grab_focus (view))
+    gtk_widget_child_focus (view, GTK_DIR_TAB_FORWARD);
+}
+
+static void
+on_loading_changed (AppWindow *self)
+{
+  gboolean is_loading = gtk_widget_get_visible (GTK_WIDGET (self->opener));
+
+  if (self->is_closed)
+    return;
+  gtk_stack_set_visible_child_name (self->pages, app_session_get_document (self->session) != NULL
+                                                     ? "document"
+                                                 : is_loading ? "loading"
+                                                              : "welcome");
+}
+
+static void
+on_outdated (AppWindow *self, const char *message)
+{
+  app_notice_set_text (self->change_notice, message);
+}
+
+/* A derived event exists only once the analysis does. */
+static void
+reveal_wanted_event (AppWindow *self)
+{
+  g_autofree char *message = NULL;
+
+  if (!self->wants_event || app_session_get_document (self->session) == NULL)
+    return;
+  if (!app_session_reveal_event (self->session, self->wanted_event))
+    {
+      if (app_session_is_analyzing (self->session))
+        return;
+      message = g_strdup_printf (_ ("There is no event with the id %llu"),
+                                 (unsigned long long) self->wanted_event);
+      app_show_toast (GTK_WIDGET (self), message);
+    }
+  self->wants_event = FALSE;
+}
+
+static void
+follow_document (AppWindow *self)
+{
+  TraceryDocument *document = app_session_get_document (self->session);
+
+  app_job_cancel (&self->steps_job);
+  if (document == NULL)
+    return;
+  update_title (self, document);
+  update_warnings (self, document);
+  app_notice_set_text (self->change_notice, NULL);
+  update_header (self);
+  if (!app_session_get_reloaded (self->session))
+    adw_view_stack_set_visible_child_name (
+        self->views, tracery_document_get_n_events (document) > 0 ||
+                             g_str_equal (tracery_document_get_format (document), "xspace")
+                         ? "timeline"
+                         : "flame");
+  on_loading_changed (self);
+  app_window_focus_view (self);
+  reveal_wanted_event (self);
+}
+
+static void
+follow_analysis_error (AppWindow *self)
+{
+  g_autofree char *cause = NULL;
+  g_autofree char *message = NULL;
+
+  g_object_get (self->session, "analysis-error", &cause, NULL);
+  if (*cause == '\0')
+    return;
+  message = g_strdup_printf (_ ("Steps, links and derived tracks are missing: %s"), cause);
+  app_show_toast (GTK_WIDGET (self), message);
+  reveal_wanted_event (self);
+}
+
+static void
+follow_comparison (AppWindow *self)
+{
+  gboolean is_comparing = app_session_get_compared_document (self->session) != NULL;
+
+  adw_view_stack_page_set_visible (self->compare_page, is_comparing);
+  if (is_comparing)
+    adw_view_stack_set_visible_child_name (self->views, "compare");
+}
+
+static void
+show_timeline (AppWindow *self)
+{
+  adw_view_stack_set_visible_child_name (self->views, "timeline");
+}
+
+static void
+on_view_changed (AppWindow *self)
+{
+  app_window_update_actions (self);
+}
+
+static gboolean
+on_drop (AppWindow *self, const GValue *value)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    g_ptr_array_add (files, item->data);
+  if (files->len > 0)
+    app_window_open (self, (GFile **) files->pdata, files->len);
+  return files->len > 0;
+}
+
+/* Each press undoes one thing, the most passing first. */
+static gboolean
+on_escape (GtkWidget *content, GVariant *args, gpointer data)
+{
+  AppWindow *self = data;
+  gboolean is_searching;
+
+  g_object_get (self->search, "revealed", &is_searching, NULL);
+  if (gtk_widget_get_visible (GTK_WIDGET (self->opener)))
+    gtk_widget_activate_action (GTK_WIDGET (self->opener), "opener.cancel", NULL);
+  else if (is_searching)
+    g_object_set (self->search, "revealed", FALSE, NULL);
+  else if (app_session_get_highlight (self->session) != NULL)
+    g_object_set (self->session, "highlight", NULL, NULL);
+  else if (app_session_get_event (self->session) != NULL ||
+           app_session_get_selection (self->session) != NULL)
+    g_object_set (self->session, "event", NULL, "selection", NULL, NULL);
   else
-    g_object_set (APP_WINDOW (owner)->session, "document", document, NULL);
+    return gtk_widget_get_mapped (GTK_WIDGET (self->timeline)) &&
+           gtk_widget_activate_action (GTK_WIDGET (self->timeline), "view.clear", NULL);
+  return TRUE;
 }
 
+/* These keys are the window's only when no text field and no dialog wants them. */
 static void
-show_view (GtkWidget *widget, const char *action, GVariant *name)
+add_controllers (AppWindow *self)
 {
-  adw_view_stack_set_visible_child_name (APP_WINDOW (widget)->views,
-                                         g_variant_get_string (name, NULL));
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  gtk_shortcut_controller_add_shortcut (
+      keys, gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("slash|KP_Divide"),
+                              gtk_named_action_new ("win.search")));
+  gtk_shortcut_controller_add_shortcut (
+      keys, gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_question, 0),
+                              gtk_named_action_new ("win.shortcuts")));
+  gtk_shortcut_controller_add_shortcut (
+      keys, gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
+                              gtk_callback_action_new (on_escape, self, NULL)));
+  gtk_widget_add_controller (self->content, GTK_EVENT_CONTROLLER (keys));
+  app_timeline_view_take_keys (self->timeline, self->content);
+
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_css_class (self->content, "drop-zone");
+  gtk_widget_add_controller (self->content, GTK_EVENT_CONTROLLER (drop));
 }
 
 static void
-show_preferences (GtkWidget *widget, const char *action, GVariant *name)
+app_window_realize (GtkWidget *widget)
 {
-  app_show_preferences (widget, g_object_new (APP_TYPE_PREFERENCES_PAGE, NULL));
+  GTK_WIDGET_CLASS (app_window_parent_class)->realize (widget);
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::width",
+                           G_CALLBACK (update_header), widget, G_CONNECT_SWAPPED);
+}
+
+/* A dialog or a load may outlive the window, so work stops here and not in dispose. */
+static void
+app_window_unrealize (GtkWidget *widget)
+{
+  AppWindow *self = APP_WINDOW (widget);
+  GSettings *settings = app_get_settings ();
+  int width, height;
+
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  g_settings_set_int (settings, "window-width", CLAMP (width, 1, 32000));
+  g_settings_set_int (settings, "window-height", CLAMP (height, 1, 32000));
+  g_settings_set_boolean (settings, "window-maximized",
+                          gtk_window_is_maximized (GTK_WINDOW (self)));
+
+  self->is_closed = TRUE;
+  g_signal_handlers_disconnect_by_data (self->session, self);
+  g_signal_handlers_disconnect_by_func (gtk_native_get_surface (GTK_NATIVE (widget)), update_header,
+                                        self);
+  app_job_cancel (&self->steps_job);
+  app_opener_close (self->opener);
+  app_session_close (self->session);
+  GTK_WIDGET_CLASS (app_window_parent_class)->unrealize (widget);
 }
 
 static void
-app_window_dispose (GObject *object)
+app_window_finalize (GObject *object)
 {
   AppWindow *self = APP_WINDOW (object);
 
-  app_job_cancel (&self->job);
+  g_clear_object (&self->layout_section);
 
-  G_OBJECT_CLASS (app_window_parent_class)->dispose (object);
+  G_OBJECT_CLASS (app_window_parent_class)->finalize (object);
 }
 
 static void
@@ -65,26 +306,73 @@ app_window_class_init (AppWindowClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->dispose = app_window_dispose;
-  g_type_ensure (APP_TYPE_SESSION);
+  object_class->finalize = app_window_finalize;
+  widget_class->realize = app_window_realize;
+  widget_class->unrealize = app_window_unrealize;
+
   g_type_ensure (APP_TYPE_COMPARE_VIEW);
   g_type_ensure (APP_TYPE_FLAME_VIEW);
+  g_type_ensure (APP_TYPE_NOTICE);
+  g_type_ensure (APP_TYPE_OPENER);
+  g_type_ensure (APP_TYPE_SEARCH_BAR);
+  g_type_ensure (APP_TYPE_SESSION);
   g_type_ensure (APP_TYPE_SOURCE_PANE);
   g_type_ensure (APP_TYPE_SUMMARY_VIEW);
+  g_type_ensure (APP_TYPE_TIMELINE_VIEW);
+  g_type_ensure (APP_TYPE_WELCOME);
+
   gtk_widget_class_set_template_from_resource (widget_class, RESOURCE_PATH "/app-window.ui");
   gtk_widget_class_bind_template_child (widget_class, AppWindow, session);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, switcher_room);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, heading);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, name);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, facts);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, open_menu);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, main_menu);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, search);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, change_notice);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, warning_notice);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, welcome);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, panes);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, views);
-  gtk_widget_class_install_action (widget_class, "win.view", "s", show_view);
-  gtk_widget_class_install_action (widget_class, "win.preferences", NULL, show_preferences);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_comma, GDK_CONTROL_MASK,
-                                       "win.preferences", NULL);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, timeline);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, compare_page);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, source);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, opener);
+  gtk_widget_class_bind_template_callback (widget_class, on_view_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_loading_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_outdated);
 }
 
 static void
 app_window_init (AppWindow *self)
 {
+  GSettings *settings = app_get_settings ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_window_set_default_size (GTK_WINDOW (self), g_settings_get_int (settings, "window-width"),
+                               g_settings_get_int (settings, "window-height"));
+  if (g_settings_get_boolean (settings, "window-maximized"))
+    gtk_window_maximize (GTK_WINDOW (self));
+  g_settings_bind (settings, "show-source", self->source, "visible",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES |
+                       G_SETTINGS_BIND_NO_SENSITIVITY);
+  app_panes_remember (self->panes, "source-share");
+  g_menu_append_section (self->open_menu, NULL, app_welcome_get_recent_menu (self->welcome));
+  app_window_add_actions (self);
+  add_controllers (self);
+
+  app_view_watch (self, self->session, "document", G_CALLBACK (follow_document));
+  app_view_watch (self, self->session, "analysis", G_CALLBACK (reveal_wanted_event));
+  app_view_watch (self, self->session, "analysis-error", G_CALLBACK (follow_analysis_error));
+  app_view_watch (self, self->session, "compared-document", G_CALLBACK (follow_comparison));
+  app_view_watch (self, self->session, "after-filter", G_CALLBACK (follow_comparison));
+  g_signal_connect_swapped (self->session, "reveal-event", G_CALLBACK (show_timeline), self);
+  g_signal_connect_swapped (self->session, "reveal-range", G_CALLBACK (show_timeline), self);
 }
 
 AppWindow *
@@ -108,9 +396,15 @@ app_window_add_toast (AppWindow *self, AdwToast *toast)
 void
 app_window_open (AppWindow *self, GFile **files, guint n_files)
 {
-  g_autoptr (TraceryLoader) loader = tracery_loader_new ();
+  self->wants_event = FALSE;
+  app_opener_open (self->opener, APP_OPEN_DOCUMENT, files, n_files);
+}
 
-  for (guint i = 0; i < n_files; i++)
-    tracery_loader_add_file (loader, files[i]);
-  app_job_start (&self->job, self, load, on_loaded, &(AppInput){ .object = loader });
+void
+app_window_go_to_event (AppWindow *self, guint64 id)
+{
+  self->wanted_event = id;
+  self->wants_event = TRUE;
+  if (!gtk_widget_get_visible (GTK_WIDGET (self->opener)))
+    reveal_wanted_event (self);
 }

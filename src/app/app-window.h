@@ -22,5 +22,8 @@ AppSession *app_window_get_session (AppWindow *self);
 /* Files and folders, as one document. */
 void app_window_open (AppWindow *self, GFile **files, guint n_files);
 
+/* Reveals an event as soon as the document that is being opened has it. */
+void app_window_go_to_event (AppWindow *self, guint64 id);
+
 /* Takes over the toast. */
 void app_window_add_toast (AppWindow *self, AdwToast *toast);

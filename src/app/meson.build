@@ -11,13 +11,38 @@ app_sources = files(
   'app-application.c',
   'app-compat.c',
   'app-data.c',
+  'app-dialogs.c',
   'app-export.c',
   'app-job.c',
+  'app-keys.c',
+  'app-notice.c',
+  'app-opener.c',
   'app-paint.c',
+  'app-panes.c',
+  'app-recent.c',
+  'app-search-bar.c',
+  'app-session-carry.c',
   'app-session.c',
+  'app-step-chooser.c',
   'app-table.c',
+  'app-text.c',
   'app-view.c',
+  'app-watcher.c',
+  'app-welcome.c',
+  'app-window-actions.c',
   'app-window.c',
+  'details/app-details.c',
+  'details/app-event-details.c',
+  'details/app-fields.c',
+  'details/app-histogram.c',
+  'details/app-range-details.c',
+  'timeline/app-timeline-actions.c',
+  'timeline/app-timeline-hosts.c',
+  'timeline/app-timeline-keys.c',
+  'timeline/app-timeline-pointer.c',
+  'timeline/app-timeline-search.c',
+  'timeline/app-timeline-view.c',
+  'timeline/app-timeline.c',
 )
 
 app_resources = gnome.compile_resources('app-resources', 'app.gresource.xml', c_name: 'app')
@@ -25,6 +50,7 @@ app_resources = gnome.compile_resources('app-resources', 'app.gresource.xml', c_
 # Each view adds to app_sources and app_resources.
 subdir('compare')
 subdir('flame')
+subdir('sample')
 subdir('source')
 subdir('summary')
 

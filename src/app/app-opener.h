@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <adwaita.h>
+
+/* Loads documents into its `session`, and is visible, with its progress, meanwhile.
+ * What is open stays open until something else has loaded.
+ *
+ * The signal "outdated" brings a message when the open files have changed. */
+#define APP_TYPE_OPENER (app_opener_get_type ())
+G_DECLARE_FINAL_TYPE (AppOpener, app_opener, APP, OPENER, AdwBin)
+
+typedef enum
+{
+  APP_OPEN_DOCUMENT,
+  APP_OPEN_AGAIN,    /* in place of the same document, keeping the view */
+  APP_OPEN_FRAMES,   /* stack frames for the open document */
+  APP_OPEN_BASELINE, /* a document to compare with */
+} AppOpenMode;
+
+void app_opener_open (AppOpener *self, AppOpenMode mode, GFile **files, guint n_files);
+void app_opener_reload (AppOpener *self);
+
+/* Reloads as this OTLP layout or, given "", as whichever the bytes suggest. */
+void app_opener_set_layout (AppOpener *self, const char *layout);
+const char *app_opener_get_layout (AppOpener *self);
+
+/* Stops loading and watching. */
+void app_opener_close (AppOpener *self);

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-fields.h"
+
+#include <glib/gi18n.h>
+#include <trc-escape.h>
+
+#define MAX_FIELDS 80
+#define MAX_LABEL_LENGTH 60
+#define MAX_SHORT_LENGTH 100
+#define MAX_LONG_LINES 40
+
+/* For all values together, as laying text out holds the main loop. */
+#define TEXT_BUDGET 6000
+
+static void
+field_clear (gpointer data)
+{
+  AppField *field = data;
+
+  g_free (field->label);
+  g_free (field->value);
+}
+
+static GArray *
+new_list (void)
+{
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (AppField));
+
+  g_array_set_clear_func (list, field_clear);
+  return list;
+}
+
+AppFields *
+app_fields_new (void)
+{
+  AppFields *self = g_new (AppFields, 1);
+
+  *self = (AppFields){ new_list (), new_list (), new_list (), g_string_new (NULL) };
+  return self;
+}
+
+void
+app_fields_free (gpointer fields)
+{
+  AppFields *self = fields;
+
+  g_array_unref (self->facts);
+  g_array_unref (self->op);
+  g_array_unref (self->args);
+  g_string_free (self->text, TRUE);
+  g_free (self);
+}
+
+/* Like trc_dup_printable(), but line breaks stay. */
+static char *
+dup_lines (const char *text, gsize max_length)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", MAX_LONG_LINES);
+  GString *out = g_string_new (NULL);
+
+  for (gsize i = 0; lines[i] != NULL && out->len < max_length; i++)
+    {
+      trc_append_printable (out, lines[i], max_length - out->len);
+      if (lines[i + 1] != NULL && *lines[i + 1] != '\0')
+        g_string_append (out, out->len < max_length ? "\n" : "…");
+    }
+  return g_string_free (out, FALSE);
+}
+
+static void
+add (AppFields *self, GArray *list, const char *label, const char *value)
+{
+  gsize room = MAX (TEXT_BUDGET - (gssize) self->text->len, 2 * MAX_SHORT_LENGTH);
+  AppField field;
+
+  if (value == NULL)
+    return;
+  g_string_append_printf (self->text, "%s: %s\n", label, value);
+  if (list->len > MAX_FIELDS)
+    return;
+  if (list->len == MAX_FIELDS)
+    field = (AppField){ g_strdup ("…"), g_strdup (_ ("Copy the details to get the rest")) };
+  else
+    field = (AppField){ trc_dup_printable (label, MAX_LABEL_LENGTH), dup_lines (value, room),
+                        strlen (value) > MAX_SHORT_LENGTH || strchr (value, '\n') != NULL };
+  g_array_append_val (list, field);
+}
+
+static void
+add_taken (AppFields *self, GArray *list, const char *label, char *value)
+{
+  add (self, list, label, value);
+  g_free (value);
+}
+
+static char *
+format_arg (GVariant *value)
+{
+  char buffer[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autoptr (GVariant) size = NULL;
+
+  if (g_variant_is_of_type (value, G_VARIANT_TYPE_STRING))
+    return g_variant_dup_string (value, NULL);
+  if (g_variant_is_of_type (value, G_VARIANT_TYPE_DOUBLE))
+    return g_strdup (
+        g_ascii_formatd (buffer, sizeof buffer, "%.15g", g_variant_get_double (value)));
+  if (g_variant_is_of_type (value, G_VARIANT_TYPE_VARDICT) &&
+      (size = g_variant_lookup_value (value, "bytes", NULL)) != NULL)
+    {
+      g_autofree char *text = g_format_size (g_variant_is_of_type (size, G_VARIANT_TYPE_UINT64)
+                                                 ? g_variant_get_uint64 (size)
+                                                 : (guint64) g_variant_get_int64 (size));
+
+      return g_strdup_printf (_ ("Binary data, %s"), text);
+    }
+  return g_variant_print (value, FALSE);
+}
+
+static void
+add_basics (AppFields *self, TraceryEvent *event)
+{
+  g_autoptr (TraceryTrack) track = tracery_event_dup_track (event);
+  g_autoptr (TraceryDevice) device = tracery_track_dup_device (track);
+  const char *name = tracery_event_get_name (event), *host = tracery_device_get_host (device);
+
+  if (strlen (name) > MAX_SHORT_LENGTH)
+    add (self, self->facts, _ ("Name"), name);
+  else
+    g_string_append_printf (self->text, "%s\n", name);
+  add_taken (self, self->facts, _ ("Start"), tracery_format_time (tracery_event_get_start (event)));
+  add_taken (self, self->facts, _ ("Duration"),
+             tracery_format_time (tracery_event_get_duration (event)));
+  add_taken (self, self->facts, _ ("Track"),
+             g_strdup_printf (tracery_event_get_derived (event) ? _ ("%s (derived)") : "%s",
+                              tracery_track_get_name (track)));
+  add_taken (self, self->facts, _ ("Device"),
+             host != NULL && *host != '\0'
+                 ? g_strdup_printf ("%s · %s", tracery_device_get_name (device), host)
+                 : g_strdup (tracery_device_get_name (device)));
+  add_taken (self, self->facts, _ ("ID"),
+             g_strdup_printf ("%" G_GUINT64_FORMAT, tracery_event_get_id (event)));
+}
+
+/* Facts may repeat the full name, which is an op's HLO text. */
+static gboolean
+add_facts (AppFields *self, TraceryEvent *event, GError **error)
+{
+  g_autoptr (TraceryTable) facts = tracery_event_dup_facts (event, error);
+  const char *long_name = tracery_event_get_long_name (event);
+
+  for (guint i = 0; facts != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (facts)); i++)
+    {
+      g_autoptr (TraceryRow) fact = g_list_model_get_item (G_LIST_MODEL (facts), i);
+
+      add_taken (self, self->op, tracery_row_get_string (fact, "label"),
+                 tracery_row_format (fact, "value"));
+      if (g_strcmp0 (long_name, tracery_row_get_string (fact, "value")) == 0)
+        long_name = NULL;
+    }
+  add (self, self->facts, _ ("Full name"), long_name);
+  return facts != NULL;
+}
+
+gboolean
+app_fields_read (AppFields *self, TraceryEvent *event, GError **error)
+{
+  g_autoptr (GVariant) args = NULL;
+  GVariantIter iter;
+  const char *key;
+  GVariant *value;
+
+  add_basics (self, event);
+  if (!add_facts (self, event, error) || (args = tracery_event_get_args (event, error)) == NULL)
+    return FALSE;
+  g_variant_iter_init (&iter, args);
+  while (g_variant_iter_loop (&iter, "{&sv}", &key, &value))
+    add_taken (self, self->args, key, format_arg (value));
+  return TRUE;
+}
