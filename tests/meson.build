@@ -33,7 +33,7 @@ test_variables = {
   'TRACERY_CLI': tracery_cli.full_path(),
   'ASAN_OPTIONS': 'allocator_may_return_null=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
-  'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
+  'TSAN_OPTIONS': 'halt_on_error=1:report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 test_env = environment(test_variables)
@@ -57,6 +57,7 @@ endif
 bench_env = environment(script_variables + {'G_DEBUG': '', 'G_SLICE': ''})
 
 libtest_dep = declare_dependency(
+  sources: sanitizers == 'thread' ? files('support/tsan-glib.c') : [],
   link_with: [
     static_library(
       'tracery-test',

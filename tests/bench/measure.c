@@ -183,6 +183,16 @@ run_lines (Bench *self)
   total_by (self, TRACERY_GROUPING_LINE, NULL);
 }
 
+static void
+run_query (Bench *self)
+{
+  GError *error = NULL;
+  TraceryTable *table = tracery_analysis_query (
+      self->analysis, "SELECT name, count(*) FROM events GROUP BY name", NULL, &error);
+
+  keep_briefly (table, error);
+}
+
 static const struct
 {
   const char *name;
@@ -190,7 +200,7 @@ static const struct
 } steps[] = {
   { "open", run_open },     { "unpack", run_unpack },     { "frames", run_frames },
   { "search", run_search }, { "analysis", run_analysis }, { "totals", run_totals },
-  { "lines", run_lines },
+  { "lines", run_lines },   { "query", run_query },
 };
 
 static void

@@ -4,6 +4,7 @@ c_tests = {
   'painter': [],
   'sampler': ['random-track.c'],
   'sort': [],
+  'threads': [],
   'walk': [],
 }
 foreach name, helpers : c_tests
@@ -12,7 +13,7 @@ foreach name, helpers : c_tests
     executable('test-' + name, 'test-@0@.c'.format(name), helpers, dependencies: libtest_dep),
     env: test_env,
     protocol: 'tap',
-    suite: 'timeline',
+    suite: name in ['painter', 'sampler'] ? 'timeline' : ['timeline', 'threads'],
     timeout: 120,
   )
 endforeach
