@@ -187,8 +187,8 @@ static void
 run_query (Bench *self)
 {
   GError *error = NULL;
-  TraceryTable *table = tracery_analysis_query (
-      self->analysis, "SELECT name, count(*) FROM events GROUP BY name", NULL, &error);
+  TraceryTable *table = tracery_document_query (
+      self->document, "SELECT name, count(*) FROM events GROUP BY name", NULL, &error);
 
   keep_briefly (table, error);
 }
