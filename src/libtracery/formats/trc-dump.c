@@ -37,6 +37,9 @@ static const struct
   { "execution", FIELD_EXECUTION }, { "graph_execution_traces", FIELD_TENSOR },
 };
 
+/* Of the progress: four of the files say something about stacks. */
+#define MEMBER_SHARE 0.25
+
 static const char *const compressions[] = { "", ".gz", ".zst" };
 
 typedef struct
@@ -213,7 +216,7 @@ read_records (Importer *self, TrcImport *import, GError **error)
   guint64 n_damaged = 0, first_damage = 0;
   TrcField payload = { 0 };
 
-  trc_job_begin_stage (import->job, 1.0 / G_N_ELEMENTS (members), walk.end);
+  trc_job_begin_stage (import->job, MEMBER_SHARE, walk.end);
   for (; walk.field_offset < walk.end;
        walk.field_offset = payload.offset + payload.value + TRC_RECORD_FOOTER)
     {
