@@ -37,13 +37,18 @@
     </key>
     <key name="source-share" type="d">
       <range min="0" max="1"/>
-      <default>0.3</default>
+      <default>0.33</default>
       <summary>Share of the width that the source pane takes</summary>
     </key>
     <key name="details-share" type="d">
       <range min="0" max="1"/>
       <default>0.32</default>
       <summary>Share of the height that the details pane takes</summary>
+    </key>
+    <key name="flame-tables-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.35</default>
+      <summary>Share of the height that the tables below a flame graph take</summary>
     </key>
     <key name="show-bookkeeping" type="b">
       <default>false</default>

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Runs the real window in the test's own process, and drives it through the X server. */
+
+#include "app-window.h"
+
+/* In place of g_test_init() and g_test_run(). */
+void test_app_init (int *argc, char ***argv);
+int test_app_run (void);
+
+/* A relative path is looked for among the built fixtures, then under tests/data. */
+char *test_find_file (const char *path);
+
+/* A mapped, focused and settled window that has opened `path`, unless that is NULL. */
+AppWindow *test_window_new (const char *path);
+void test_window_open (AppWindow *window, const char *path);
+
+/* Closes the window, and asserts that it and its session are freed. */
+void test_window_close (AppWindow *window);
+
+/* Runs the main loop until no job, load or animation is left. */
+void test_settle (void);
+void test_run_for (guint milliseconds);
+
+#define TEST_WAIT_FOR(condition)                                                                   \
+  for (gint64 deadline = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND; !(condition);          \
+       test_run_for (10))                                                                          \
+    if (g_get_monotonic_time () > deadline)                                                        \
+  g_error ("%s: gave up waiting for %s", G_STRLOC, #condition)
+
+/* Runs xdotool with the arguments, which are split as a shell would, and returns once the window
+ * has got the input. */
+void test_input (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* These settle afterwards. Positions are within `widget`. */
+void test_keys (const char *keys);
+void test_type (const char *text);
+void test_point (gpointer widget, double x, double y);
+void test_click (gpointer widget, double x, double y);
+void test_click_middle_of (gpointer widget);
+void test_drag (gpointer widget, double x, double y, double to_x, double to_y);
+
+/* Activates a detailed name such as "win.view::flame". */
+void test_activate (gpointer widget, const char *action);
+
+/* The first mapped widget of a type, or NULL. With a NULL `root`, all windows are searched. */
+gpointer test_find_widget (gpointer root, GType type);
+
+/* The first mapped label or table cell that holds the text, or NULL. */
+GtkWidget *test_find_text (gpointer root, const char *text);
+
+#define test_assert_shows(root, text) TEST_WAIT_FOR (test_find_text (root, text) != NULL)
+
+/* What a widget has drawn at a position, as 0xRRGGBB. */
+guint32 test_get_pixel (gpointer widget, double x, double y);
+
+/* Types a path into the file dialog that is open or opening, and accepts it. */
+void test_choose_file (const char *path);
