@@ -155,9 +155,13 @@ static void
 exercise_analysis (TraceryAnalysis *analysis, gint64 middle)
 {
   g_autoptr (TraceryEventSet) events = tracery_analysis_find_events (analysis, NULL, NULL, NULL);
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
 
   if (events != NULL)
-    read_table (tracery_event_set_compute_histogram (events, 8, NULL, NULL));
+    {
+      read_table (tracery_event_set_compute_histogram (events, 8, NULL, NULL));
+      tracery_event_set_write_chrome_json (events, stream, NULL, NULL);
+    }
   read_table (tracery_analysis_list_steps (analysis, NULL, NULL));
   read_table (tracery_analysis_explain_step (analysis, 0, NULL, NULL));
   read_table (tracery_analysis_list_splits (analysis, NULL));
@@ -214,9 +218,34 @@ exercise_capture (TraceryDocument *document)
   exercise_timeline (document, analysis, middle);
 }
 
+/* These are slow, so an input gets one of them, chosen by something that mutation varies. */
+static void
+exercise_one_more (TraceryDocument *document)
+{
+  static const char *const tables[] = { "events", "args",     "ops",     "tracks", "links",
+                                        "steps",  "counters", "samples", "frames" };
+  const TrcModel *model = trc_document_get_model (document);
+  guint choice =
+      (trc_strings_count (model->store->strings) + trc_strings_count (model->debug->strings)) %
+      (2 * G_N_ELEMENTS (tables));
+  g_autoptr (TraceryFilter) filter =
+      g_object_new (TRACERY_TYPE_FILTER, "end", tracery_document_get_end (document) / 2, NULL);
+  g_autofree char *sql = NULL;
+
+  if (choice >= G_N_ELEMENTS (tables))
+    {
+      drop (tracery_comparison_new (document, filter, document, NULL,
+                                    (TraceryGrouping) (choice % 4), NULL, NULL));
+      return;
+    }
+  sql = g_strdup_printf ("SELECT * FROM %s LIMIT 64", tables[choice]);
+  read_table (tracery_document_query (document, sql, NULL, NULL));
+}
+
 void
 fuzz_exercise (TraceryDocument *document)
 {
+  exercise_one_more (document);
   exercise_stack_files (document);
   exercise_profiles (document);
   if (count_items (tracery_document_get_devices (document), 1) > 0)

@@ -13,11 +13,12 @@
 
 /* In characters. */
 #define WRAP_INDENT 2
-#define MAX_WRAP_INDENT 14
+#define MAX_WRAP_INDENT 40
 #define TAB_WIDTH 4
 
 /* Below this the gutter gives up a column. */
 #define NARROW_WIDTH_PX 340
+#define MIN_WRAP_INDENT_PX 40
 
 /* Where the marked line is scrolled to, as a share of the height. */
 #define LINE_POSITION 0.35
@@ -119,7 +120,11 @@ wrap_line (AppCodeView *self, const GtkTextIter *line_start)
   gtk_text_buffer_get_bounds (self->buffer, &start, &end);
   gtk_text_buffer_remove_tag (self->buffer, self->wrap_tag, &start, &end);
   pango_layout_get_pixel_size (layout, &width, NULL);
-  g_object_set (self->wrap_tag, "indent", -width, NULL);
+  g_object_set (
+      self->wrap_tag, "indent",
+      -MIN (width, MAX (gtk_widget_get_width (GTK_WIDGET (self)) - NARROW_WIDTH_PX, 0) / 2 +
+                       MIN_WRAP_INDENT_PX),
+      NULL);
   end = *line_start;
   gtk_text_iter_forward_line (&end);
   gtk_text_buffer_apply_tag (self->buffer, self->wrap_tag, line_start, &end);

@@ -3,7 +3,6 @@
 #include "app-line-costs.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 struct _AppLineCosts
 {
@@ -121,13 +120,16 @@ ensure_cost (AppLineCosts *self, const char *file, guint line, const char *funct
   return cost;
 }
 
-/* Stays clear of the ends of the range, so that a sum can be negated. */
+/* Stops short of the lowest number, which has no opposite. */
 static gint64
-add_scaled (gint64 sum, gint64 value, double scale)
+add (gint64 sum, gint64 value, int sign)
 {
-  double result = (double) sum + (double) value * scale;
+  gint64 result;
 
-  return llround (CLAMP (result, -9e18, 9e18));
+  value = sign * MAX (value, -G_MAXINT64);
+  if (__builtin_add_overflow (sum, value, &result))
+    return value > 0 ? G_MAXINT64 : -G_MAXINT64;
+  return MAX (result, -G_MAXINT64);
 }
 
 /* The other run may have been made in another checkout of the same files. */
@@ -145,7 +147,7 @@ match_file (AppLineCosts *self, const char *file)
 static gboolean
 add_tree (AppLineCosts *self,
           TraceryCallTree *tree,
-          double scale,
+          int sign,
           GCancellable *cancellable,
           GError **error)
 {
@@ -160,12 +162,12 @@ add_tree (AppLineCosts *self,
 
       if (file == NULL || *file == '\0' || line == 0)
         continue;
-      cost = ensure_cost (self, scale < 0 ? match_file (self, file) : file, line,
+      cost = ensure_cost (self, sign < 0 ? match_file (self, file) : file, line,
                           tracery_row_get_string (row, "function"));
-      if (scale > 0)
+      if (sign > 0)
         g_hash_table_add (self->own_files, (char *) cost->file);
-      cost->self = add_scaled (cost->self, tracery_row_get_integer (row, "self"), scale);
-      cost->total = add_scaled (cost->total, tracery_row_get_integer (row, "total"), scale);
+      cost->self = add (cost->self, tracery_row_get_integer (row, "self"), sign);
+      cost->total = add (cost->total, tracery_row_get_integer (row, "total"), sign);
     }
   return table != NULL;
 }

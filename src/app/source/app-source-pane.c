@@ -14,6 +14,10 @@
 /* Below this share of op time, the pane says how to record more. */
 #define LOW_SHARE 0.6
 
+/* Of the pane's height, until the user drags the divider. */
+#define LISTS_SHARE 0.3
+#define MAX_LISTS_HEIGHT_PX 280
+
 /* How many of the hottest lines are tried for one whose code can be shown. */
 #define MAX_FIRST_LINES 8
 
@@ -23,6 +27,7 @@ struct _AppSourcePane
   GtkStack *pages;
   AdwStatusPage *empty;
   GtkWidget *attach;
+  GtkPaned *paned;
   GtkStack *lists;
   GtkWidget *uncertain;
   AppPlaceList *frames;
@@ -40,6 +45,8 @@ struct _AppSourcePane
   AppJob first_line_job;
   gboolean needs_costs; /* both wait until the pane is shown */
   gboolean needs_share;
+  int lists_height;         /* as last set here; if it differs now, the user has chosen one */
+  gboolean is_following;    /* the costs are those of the session's call trees */
   gboolean has_shown_lines; /* of this document */
 };
 
@@ -162,22 +169,16 @@ set_costs (AppSourcePane *self, AppLineCosts *costs, const char *placeholder)
 static gpointer
 read_costs (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  return app_line_costs_new (input->object, NULL, cancellable, error);
+  return app_line_costs_new (input->object, input->other, cancellable, error);
 }
 
-/* `object` and `other` are the document and the filter to compare with, if any. */
 static AppLineCosts *
 compute_costs_by (AppInput *input, TraceryGrouping by, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TraceryCallTree) tree =
       tracery_document_compute_call_tree (input->document, by, input->filter, cancellable, error);
-  g_autoptr (TraceryCallTree) baseline = NULL;
 
-  if (tree == NULL ||
-      (input->object != NULL && (baseline = tracery_document_compute_call_tree (
-                                     input->object, by, input->other, cancellable, error)) == NULL))
-    return NULL;
-  return app_line_costs_new (tree, baseline, cancellable, error);
+  return tree != NULL ? app_line_costs_new (tree, NULL, cancellable, error) : NULL;
 }
 
 /* Where no op has a source, the Python tracer's calls may still have one. */
@@ -206,21 +207,25 @@ on_costs (gpointer data, gpointer costs, const AppInput *input, const GError *er
                  : _ ("No line has a cost"));
 }
 
-/* A profile has several sample types and labels, of which the flame graph has chosen. */
+/* The views know which of a profile's sample types and labels are wanted, and how
+ * to scale the two sides of a comparison. A capture's own costs depend only on the selection. */
+static gboolean
+follows_views (AppSourcePane *self, TraceryDocument *document)
+{
+  return app_session_get_call_tree (self->session) != NULL &&
+         (app_session_get_baseline_call_tree (self->session) != NULL || has_profiles (document));
+}
+
 static void
 start_costs (AppSourcePane *self, TraceryDocument *document)
 {
   AppSession *session = self->session;
 
-  if (app_session_get_compared_document (session) != NULL)
-    app_job_start (&self->costs_job, self, compute_costs, on_costs,
-                   &(AppInput){ .document = document,
-                                .filter = app_session_get_after_filter (session),
-                                .object = app_session_get_compared_document (session),
-                                .other = app_session_get_before_filter (session) });
-  else if (has_profiles (document) && app_session_get_call_tree (session) != NULL)
+  self->is_following = follows_views (self, document);
+  if (self->is_following)
     app_job_start (&self->costs_job, self, read_costs, on_costs,
-                   &(AppInput){ .object = app_session_get_call_tree (session) });
+                   &(AppInput){ .object = app_session_get_call_tree (session),
+                                .other = app_session_get_baseline_call_tree (session) });
   else
     app_job_start (
         &self->costs_job, self, compute_costs, on_costs,
@@ -276,7 +281,7 @@ on_call_tree_changed (AppSourcePane *self)
 {
   TraceryDocument *document = app_session_get_document (self->session);
 
-  if (document != NULL && has_profiles (document))
+  if (document != NULL && (self->is_following || follows_views (self, document)))
     on_costs_outdated (self);
 }
 
@@ -380,11 +385,24 @@ on_hot_line_chosen (AppSourcePane *self, const AppPlace *place, gboolean is_acti
     highlight_place (self, place);
 }
 
+/* The divider's limit grows with the pane. */
+static void
+on_paned_resized (AppSourcePane *self)
+{
+  int limit;
+
+  if (self->lists_height != 0 && gtk_paned_get_position (self->paned) != self->lists_height)
+    return;
+
+  g_object_get (self->paned, "max-position", &limit, NULL);
+  gtk_paned_set_position (self->paned, MIN ((int) (LISTS_SHARE * limit), MAX_LISTS_HEIGHT_PX));
+  self->lists_height = gtk_paned_get_position (self->paned);
+}
+
 static void
 set_session (GtkWidget *widget, AppSession *session)
 {
-  static const char *const cost_inputs[] = { "selection", "compared-document", "before-filter",
-                                             "after-filter" };
+
   AppSourcePane *self = APP_SOURCE_PANE (widget);
 
   self->session = session;
@@ -393,8 +411,8 @@ set_session (GtkWidget *widget, AppSession *session)
   app_view_watch (self, session, "stack", G_CALLBACK (on_stack_changed));
   app_view_watch (self, session, "highlight", G_CALLBACK (on_highlight_changed));
   app_view_watch (self, session, "call-tree", G_CALLBACK (on_call_tree_changed));
-  for (gsize i = 0; i < G_N_ELEMENTS (cost_inputs); i++)
-    app_view_watch (self, session, cost_inputs[i], G_CALLBACK (on_costs_outdated));
+  app_view_watch (self, session, "baseline-call-tree", G_CALLBACK (on_call_tree_changed));
+  app_view_watch (self, session, "selection", G_CALLBACK (on_costs_outdated));
   on_document_changed (self);
   on_stack_changed (self);
 }
@@ -450,6 +468,7 @@ app_source_pane_class_init (AppSourcePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AppSourcePane, pages);
   gtk_widget_class_bind_template_child (widget_class, AppSourcePane, empty);
   gtk_widget_class_bind_template_child (widget_class, AppSourcePane, attach);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, paned);
   gtk_widget_class_bind_template_child (widget_class, AppSourcePane, lists);
   gtk_widget_class_bind_template_child (widget_class, AppSourcePane, uncertain);
   gtk_widget_class_bind_template_child (widget_class, AppSourcePane, frames);
@@ -462,6 +481,7 @@ app_source_pane_class_init (AppSourcePaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_frame_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_hot_line_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_line_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_paned_resized);
 }
 
 static void
