@@ -158,7 +158,7 @@ decode_slice (gsize index, guint worker_number, gpointer data, GError **error)
   Worker *worker = &work->workers[worker_number];
   TrcSlice *slice = &work->survey->slices.data[index];
   const TrcLine line = work->survey->lines.data[slice->line];
-  const TrcIds kind_by_id = line.plane->kind_by_id;
+  const TrcIdMap event_ids = line.plane->event_ids;
   const gboolean has_special = (line.plane->device->keys & SPECIAL_KEYS) != 0;
   const guint8 *bytes =
       trc_window_get (&worker->window, slice->start, slice->end - slice->start, error);
@@ -189,9 +189,7 @@ decode_slice (gsize index, guint worker_number, gpointer data, GError **error)
           continue;
         }
 
-      kind = G_LIKELY (event.id < kind_by_id.len)
-                 ? kind_by_id.data[event.id]
-                 : trc_index_find (&line.plane->event_ids, event.id);
+      kind = trc_id_map_find (&event_ids, event.id);
       if (G_UNLIKELY (kind == TRC_NONE) &&
           (kind = name_by_id (work, worker, line.plane, event.id, error)) == TRC_NONE)
         return FALSE;

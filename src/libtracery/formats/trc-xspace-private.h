@@ -7,6 +7,27 @@
 /* What the files of the XSpace importer share. Field numbers are those of
  * proto/xspace.proto. */
 
+/* Numbers the ids of one of a plane's tables. Recorders mostly count them from 1
+ * but write them in any order, so the small ones can be found without hashing. */
+typedef struct
+{
+  TrcIndex all;
+  TrcIds small;
+} TrcIdMap;
+
+static inline void
+trc_id_map_clear (TrcIdMap *map)
+{
+  trc_index_clear (&map->all);
+  trc_vec_clear (&map->small);
+}
+
+static inline guint32
+trc_id_map_find (const TrcIdMap *map, guint64 id)
+{
+  return G_LIKELY (id < map->small.len) ? map->small.data[id] : trc_index_find (&map->all, id);
+}
+
 typedef struct
 {
   const char *text;
@@ -17,7 +38,7 @@ typedef struct
 /* A plane's stat table, which its device keeps in order to decode stats later. */
 typedef struct
 {
-  TrcIndex ids;
+  TrcIdMap ids;
   TRC_VEC (TrcStatName) names;
 } TrcStatTable;
 
@@ -36,8 +57,7 @@ typedef struct
 typedef struct
 {
   TrcDevice *device;
-  TrcIndex event_ids;        /* a metadata id's number is its kind */
-  TrcIds kind_by_id;         /* the same for small ids, without hashing */
+  TrcIdMap event_ids;        /* a metadata id's number is its kind */
   TRC_VEC (guint8) is_async; /* by kind, where the metadata says so */
   TRC_VEC (TrcExtent) lines;
 } TrcPlane;

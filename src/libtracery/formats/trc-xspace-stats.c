@@ -10,7 +10,7 @@ G_ALWAYS_INLINE static inline const TrcStatName *
 find_name (const TrcStatTable *table, guint64 id)
 {
   static const TrcStatName unknown = { "?", 1, TRC_KEY_OTHER };
-  guint32 number = trc_index_find (&table->ids, id);
+  guint32 number = trc_id_map_find (&table->ids, id);
 
   return number != TRC_NONE ? &table->names.data[number] : &unknown;
 }
@@ -75,12 +75,15 @@ static gboolean
 read_stats (const TrcDevice *device, TrcWire wire, guint32 tag, TrcArgs *args, GError **error)
 {
   TrcField field = { 0 };
-  TrcArg arg;
-
   while (trc_wire_next (&wire, &field))
-    if (field.tag == tag && decode_stat (device->tables, &field, &arg) &&
-        !trc_args_add (args, &arg))
-      return trc_fail_memory (error);
+    {
+      if (field.tag != tag)
+        continue;
+      if (!trc_vec_reserve (&args->list, args->list.len + 1))
+        return trc_fail_memory (error);
+      if (decode_stat (device->tables, &field, &args->list.data[args->list.len]))
+        trc_args_accept (args);
+    }
   return TRUE;
 }
 
@@ -115,7 +118,7 @@ free_tables (gpointer data)
 {
   TrcStatTable *table = data;
 
-  trc_index_clear (&table->ids);
+  trc_id_map_clear (&table->ids);
   trc_vec_clear (&table->names);
   g_free (table);
 }

@@ -22,8 +22,7 @@ importer_clear (Importer *self)
 {
   TRC_VEC_FOREACH (plane, &self->planes)
     {
-      trc_index_clear (&plane->event_ids);
-      trc_vec_clear (&plane->kind_by_id);
+      trc_id_map_clear (&plane->event_ids);
       trc_vec_clear (&plane->is_async);
       trc_vec_clear (&plane->lines);
     }
@@ -91,7 +90,7 @@ add_event_name (Importer *self, TrcPlane *plane, const Entry *entry, GError **er
 {
   TrcKind kind =
       trc_kind_make (self->import->store->strings, entry->name_id, entry->display_name_id);
-  guint32 number = trc_index_add (&plane->event_ids, entry->key);
+  guint32 number = trc_index_add (&plane->event_ids.all, entry->key);
 
   kind.args_offset = entry->stats_offset;
   if (number == TRC_NONE)
@@ -107,7 +106,7 @@ add_stat_name (Importer *self, TrcDevice *device, const Entry *entry, GError **e
 {
   TrcStatTable *table = device->tables;
   const char *name = trc_strings_get (self->import->store->strings, entry->name_id);
-  guint32 number = trc_index_add (&table->ids, entry->key);
+  guint32 number = trc_index_add (&table->ids.all, entry->key);
   gsize size = strlen (name);
 
   if (number == TRC_NONE || !trc_vec_extend (&table->names, number + 1))
@@ -202,19 +201,16 @@ find_async_kinds (Importer *self, TrcPlane *plane, GError **error)
   return TRUE;
 }
 
-/* Recorders mostly number their names from 1, but write them in any order. */
 static gboolean
-list_small_ids (TrcPlane *plane, GError **error)
+list_small_ids (TrcIdMap *map, GError **error)
 {
-  gsize n_ids = plane->event_ids.keys.len;
-
-  if (!trc_vec_extend (&plane->kind_by_id, 2 * n_ids))
+  if (!trc_vec_extend (&map->small, 2 * map->all.keys.len))
     return trc_fail_memory (error);
-  TRC_VEC_FOREACH (kind, &plane->kind_by_id)
-    *kind = TRC_NONE;
-  for (guint32 kind = 0; kind < n_ids; kind++)
-    if (plane->event_ids.keys.data[kind] < plane->kind_by_id.len)
-      plane->kind_by_id.data[plane->event_ids.keys.data[kind]] = kind;
+  TRC_VEC_FOREACH (number, &map->small)
+    *number = TRC_NONE;
+  for (guint32 i = 0; i < map->all.keys.len; i++)
+    if (map->all.keys.data[i] < map->small.len)
+      map->small.data[map->all.keys.data[i]] = i;
   return TRUE;
 }
 
@@ -242,7 +238,8 @@ read_plane (Importer *self, TrcFileWire wire, GError **error)
     return trc_fail_memory (error);
 
   plane = &trc_vec_last (&self->planes);
-  if (!read_tables (self, plane, wire, error) || !list_small_ids (plane, error) ||
+  if (!read_tables (self, plane, wire, error) || !list_small_ids (&plane->event_ids, error) ||
+      !list_small_ids (&((TrcStatTable *) device->tables)->ids, error) ||
       !read_plane_stats (self, device, wire, error))
     return FALSE;
 

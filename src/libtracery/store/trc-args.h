@@ -121,13 +121,23 @@ trc_args_reset (TrcArgs *args)
   args->present = 0;
 }
 
+/* Adds the argument that was written in place, just past the end of the list. */
+static inline void
+trc_args_accept (TrcArgs *args)
+{
+  guint8 key = args->list.data[args->list.len].key;
+
+  args->present |= TRC_KEY_BIT (key);
+  args->position[key] = (guint32) args->list.len++;
+}
+
 static inline gboolean
 trc_args_add (TrcArgs *args, const TrcArg *arg)
 {
-  if (!trc_vec_push (&args->list, *arg))
+  if (!trc_vec_reserve (&args->list, args->list.len + 1))
     return FALSE;
-  args->present |= TRC_KEY_BIT (arg->key);
-  args->position[arg->key] = (guint32) args->list.len - 1;
+  args->list.data[args->list.len] = *arg;
+  trc_args_accept (args);
   return TRUE;
 }
 
