@@ -150,8 +150,14 @@ app_search_bar_class_init (AppSearchBarClass *klass)
 static void
 app_search_bar_init (AppSearchBar *self)
 {
+  GtkWidget *revealer;
+
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_search_bar_connect_entry (self->bar, self->entry);
+
+  /* The entry gets no keys until it is mapped, and sliding in would put that off by a frame. */
+  if (GTK_IS_REVEALER (revealer = gtk_widget_get_first_child (GTK_WIDGET (self->bar))))
+    gtk_revealer_set_transition_duration (GTK_REVEALER (revealer), 0);
 }
 
 void

@@ -8,7 +8,6 @@
 #include <trc-escape.h>
 
 #define MAX_CELL_LENGTH 300
-#define MAX_TOOLTIP_LENGTH 1000
 
 /* A list view makes widgets for this many rows at once, which would stall a frame. */
 #define N_EAGER_ROWS 210
@@ -165,6 +164,20 @@ on_bind_cell (GObject *column, GtkListItem *item)
   gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (item)), printable);
 }
 
+/* GTK has no setting for this, so it is done to the heading's own widgets. */
+static void
+align_last_heading_right (AppTable *self)
+{
+  GtkWidget *heading =
+      gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
+  GtkWidget *box = heading != NULL ? gtk_widget_get_first_child (heading) : NULL;
+
+  if (!GTK_IS_BOX (box))
+    return;
+  gtk_widget_set_halign (box, GTK_ALIGN_END);
+  gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
+}
+
 static void
 add_column (AppTable *self, guint i)
 {
@@ -181,6 +194,8 @@ add_column (AppTable *self, guint i)
   g_signal_connect_object (factory, "bind", G_CALLBACK (on_bind_cell), column, G_CONNECT_SWAPPED);
   g_object_set (column, "sorter", sorter, "resizable", TRUE, "expand", !numeric, NULL);
   gtk_column_view_append_column (self->view, column);
+  if (numeric)
+    align_last_heading_right (self);
 }
 
 static void

@@ -108,6 +108,19 @@ show_view (GSimpleAction *action, GVariant *name, gpointer data)
   app_window_focus_view (self);
 }
 
+/* Other windows keep their own state; the setting is for new ones. */
+static void
+show_source (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  AppWindow *self = data;
+
+  if (gtk_widget_get_focus_child (self->source) != NULL)
+    app_window_focus_view (self);
+  g_simple_action_set_state (action, state);
+  gtk_widget_set_visible (self->source, g_variant_get_boolean (state));
+  g_settings_set_value (app_get_settings (), "show-source", state);
+}
+
 static void
 focus_view (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
@@ -353,6 +366,7 @@ app_window_add_actions (AppWindow *self)
     { "host-offsets", show_host_offsets },
     { "view", show_view, "s" },
     { "focus-view", focus_view },
+    { "show-source", NULL, NULL, "true", show_source },
     { "search", search },
     { "step-search", pass_to_view, "b" },
     { "export-picture", pass_to_view, "s" },
@@ -365,11 +379,11 @@ app_window_add_actions (AppWindow *self)
   };
   static const char *const conditions[] = { "document",  "analysis",      "event",
                                             "selection", "before-filter", "compared-document" };
-  g_autoptr (GPropertyAction) show_source =
-      g_property_action_new ("show-source", self->source, "visible");
+  gboolean has_source = g_settings_get_boolean (app_get_settings (), "show-source");
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
-  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (show_source));
+  g_simple_action_set_state (get_action (self, "show-source"), g_variant_new_boolean (has_source));
+  gtk_widget_set_visible (self->source, has_source);
   self->layout_section = g_menu_new ();
   g_menu_insert_section (self->main_menu, 1, NULL, G_MENU_MODEL (self->layout_section));
 

@@ -358,9 +358,7 @@ app_window_init (AppWindow *self)
                                g_settings_get_int (settings, "window-height"));
   if (g_settings_get_boolean (settings, "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
-  g_settings_bind (settings, "show-source", self->source, "visible",
-                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES |
-                       G_SETTINGS_BIND_NO_SENSITIVITY);
+
   app_panes_remember (self->panes, "source-share");
   g_menu_append_section (self->open_menu, NULL, app_welcome_get_recent_menu (self->welcome));
   app_window_add_actions (self);

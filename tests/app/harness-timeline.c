@@ -76,3 +76,12 @@ test_get_selected (AppWindow *window)
 
   return event != NULL ? tracery_event_get_name (event) : NULL;
 }
+
+AppWindow *
+test_window_new_whole (const char *path)
+{
+  AppWindow *window = test_window_new (path);
+
+  test_activate (test_get_timeline (window), "timeline.show-all");
+  return window;
+}

@@ -9,6 +9,9 @@
 
 #define US G_GINT64_CONSTANT (1000000)
 
+/* A window that shows all of the trace, not only where the work is. */
+AppWindow *test_window_new_whole (const char *path);
+
 AppTimeline *test_get_timeline (AppWindow *window);
 TrcTimeline *test_get_painter (AppWindow *window);
 TrcRange test_get_visible_range (AppWindow *window);

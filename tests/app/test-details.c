@@ -56,7 +56,7 @@ on_pasted (GObject *clipboard, GAsyncResult *result, gpointer text)
 static void
 test_event (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   g_autofree char *copied = NULL;
 
   g_assert_null (test_find_widget (window, APP_TYPE_DETAILS));
@@ -83,7 +83,7 @@ test_event (void)
 static void
 test_totals (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   guint32 color;
 
   drag_stream (window, 200 * US, 650 * US);
@@ -110,7 +110,7 @@ test_totals (void)
 static void
 test_allocations (void)
 {
-  AppWindow *window = test_window_new ("memory.xplane.pb");
+  AppWindow *window = test_window_new_whole ("memory.xplane.pb");
 
   test_click (test_get_timeline (window), test_get_x (window, 500 * US),
               test_get_row_y (window, "arena"));
@@ -137,7 +137,7 @@ static char *export(AppWindow *window, gpointer widget, const char *action, cons
 static void
 test_export (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   g_autofree char *picture = export(window, window, "win.export-picture::svg", "a.svg");
   g_autofree char *json = NULL;
   g_autofree char *csv = NULL;
@@ -167,7 +167,7 @@ get_start (TraceryFilter *filter)
 static void
 test_compare_ranges (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   AppSession *session = app_window_get_session (window);
 
   test_click_event (window, "decode");

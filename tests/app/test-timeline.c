@@ -31,7 +31,7 @@ is_colored (guint32 pixel)
 static void
 test_first_screen (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   AdwStyleManager *style = adw_style_manager_get_default ();
 
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "small.xplane.pb");
@@ -52,7 +52,7 @@ test_first_screen (void)
 static void
 test_zoom_and_pan (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   AppTimeline *timeline = test_get_timeline (window);
   double x = test_get_x (window, 300 * US), y = test_get_row_y (window, "worker");
   gint64 span_ps = get_span (window), start_ps;
@@ -98,7 +98,7 @@ test_zoom_and_pan (void)
 static void
 test_held_key (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   gint64 span_ps = get_span (window);
 
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
@@ -117,7 +117,7 @@ test_held_key (void)
 static void
 test_select (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   graphene_point_t relu;
 
   test_click_event (window, "load");
@@ -151,7 +151,7 @@ test_select (void)
 static void
 test_search (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   AppSession *session = app_window_get_session (window);
   g_autofree char *id = NULL;
 
@@ -187,7 +187,7 @@ test_search (void)
 static void
 test_marks (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   GArray *marks = trc_timeline_get_overlay (test_get_painter (window))->marks;
 
   test_click_event (window, "decode");
@@ -212,7 +212,7 @@ test_marks (void)
 static void
 test_tracks (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
 
   test_click_event (window, "decode");
   test_keys ("p Escape");
@@ -243,7 +243,7 @@ test_tracks (void)
 static void
 test_large_text (void)
 {
-  AppWindow *window = test_window_new ("small.xplane.pb");
+  AppWindow *window = test_window_new_whole ("small.xplane.pb");
   double distance = test_get_row_y (window, "worker") - test_get_row_y (window, "main");
 
   g_object_set (gtk_settings_get_default (), "gtk-xft-dpi", 144 * 1024, NULL);

@@ -21,6 +21,7 @@ struct _AppEventDetails
   GtkWidget *links; /* the column, if there is one */
 
   AppSession *session;
+  guint n_columns; /* without the links */
   AppJob job;
   char *text;
 };
@@ -96,7 +97,10 @@ add_fields (AppEventDetails *self, const char *title, GArray *fields)
           continue;
         }
       if (grid == NULL)
-        grid = add_column (self, title);
+        {
+          grid = add_column (self, title);
+          self->n_columns++;
+        }
       label = new_label (field->label, "dim-label");
       g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars",
                     (int) MIN (g_utf8_strlen (field->label, -1), 16), "max-width-chars", 24, NULL);
@@ -155,6 +159,7 @@ follow_links (AppEventDetails *self)
     return;
   if (self->links != NULL)
     gtk_flow_box_remove (self->columns, g_steal_pointer (&self->links));
+  gtk_flow_box_set_max_children_per_line (self->columns, MAX (self->n_columns + (count > 0), 1));
   if (count == 0)
     return;
 
@@ -191,6 +196,7 @@ on_fields_read (gpointer owner, gpointer result, const AppInput *input, const GE
   GtkWidget *child;
 
   self->links = NULL;
+  self->n_columns = 0;
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->columns))) != NULL)
     gtk_flow_box_remove (self->columns, child);
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->texts))) != NULL)

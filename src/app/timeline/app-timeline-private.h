@@ -56,6 +56,7 @@ struct _AppTimeline
   char *track_filter;
   GHashTable *host_offsets; /* from a name to microseconds, as a double */
   gboolean keeps_event_in_view;
+  int height;
 
   AdwAnimation *flight;
   TrcRange flight_from, flight_to;

@@ -120,6 +120,19 @@ on_scrolled (AppTimeline *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+/* An event that had to be scrolled to gets some of its surroundings too. */
+static void
+scroll_to_selected (AppTimeline *self)
+{
+  int before, after, page, total;
+
+  trc_timeline_get_scroll (self->painter, &before, &page, &total);
+  self->overlay->focused_row = trc_timeline_reveal_event (self->painter, self->overlay->selected);
+  trc_timeline_get_scroll (self->painter, &after, &page, &total);
+  if (after != before)
+    trc_timeline_set_scroll (self->painter, after + (after > before ? page : -page) / 3);
+}
+
 static void
 flag_tracks (AppTimeline *self, GArray *tracks, TrcTrackFlag flag)
 {
@@ -193,7 +206,7 @@ follow_event (AppTimeline *self)
   g_autofree char *text = event != NULL ? describe_event (event) : g_strdup ("");
 
   self->overlay->selected = event != NULL ? tracery_event_get_id (event) : TRC_NO_EVENT;
-  self->overlay->focused_row = trc_timeline_reveal_event (self->painter, self->overlay->selected);
+  scroll_to_selected (self);
   self->keeps_event_in_view = event != NULL;
   app_announce (GTK_WIDGET (self), text);
   app_timeline_update_rows (self);
@@ -272,7 +285,7 @@ follow_analysis (AppTimeline *self)
     return;
   tracery_timeline_set_analysis (self->drawing, app_session_get_analysis (self->session));
   follow_tracks (self);
-  self->overlay->focused_row = trc_timeline_reveal_event (self->painter, self->overlay->selected);
+  scroll_to_selected (self);
   app_timeline_update_rows (self);
 }
 
@@ -364,9 +377,12 @@ app_timeline_size_allocate (GtkWidget *widget, int width, int height, int baseli
   trc_timeline_lay_out (self->painter, width, height);
 
   /* The details pane opens over what was just selected. */
-  if (self->keeps_event_in_view)
-    trc_timeline_reveal_event (self->painter, self->overlay->selected);
-  self->keeps_event_in_view = FALSE;
+  if (self->keeps_event_in_view && height < self->height)
+    {
+      scroll_to_selected (self);
+      self->keeps_event_in_view = FALSE;
+    }
+  self->height = height;
   app_timeline_update_rows (self);
   gtk_popover_present (GTK_POPOVER (self->menu));
 }
