@@ -2,5 +2,7 @@
 <gresources>
   <gresource prefix="/io/github/tracery/Tracery/flame">
     <file>app-flame-view.ui</file>
+    <file>app-function-tables.ui</file>
+    <file>app-label-chooser.ui</file>
   </gresource>
 </gresources>

@@ -57,6 +57,27 @@ weigh_stacks (const TrcCallTree *tree)
   return weights;
 }
 
+/* In a comparison of captures, fusion.12 and fusion.13 may well be one op. */
+static gsize
+measure_name (const TrcCallGraph *graph, const char *name)
+{
+  const char *dot =
+      graph->trees[TRC_SIDE_BEFORE] != NULL && graph->trees[TRC_SIDE_AFTER]->is_of_events
+          ? strrchr (name, '.')
+          : NULL;
+
+  return dot != NULL && dot > name && dot[1] != '\0' &&
+                 dot[1 + strspn (dot + 1, "0123456789")] == '\0'
+             ? (gsize) (dot - name)
+             : strlen (name);
+}
+
+static guint32
+add_name (const TrcCallGraph *graph, const char *name)
+{
+  return trc_strings_add (graph->names, name, measure_name (graph, name));
+}
+
 /* Leaves the node of each stack in `box_of_stack`. */
 static gboolean
 merge (Builder *self, TrcSide side, GError **error)
@@ -81,8 +102,7 @@ merge (Builder *self, TrcSide side, GError **error)
       if (weights[stack] == 0)
         continue;
       if (names[function] == 0)
-        names[function] = trc_strings_add_text (self->graph->names,
-                                                trc_strings_get (tree->functions.names, function));
+        names[function] = add_name (self->graph, trc_strings_get (tree->functions.names, function));
 
       id = node_of[stack] =
           trc_index_add (&self->keys, trc_pair (node_of[trc_stacks_parent (tree->stacks, stack)],
@@ -301,7 +321,8 @@ trc_call_graph_search (const TrcCallGraph *graph, guint32 first, guint32 end, do
 guint32
 trc_call_graph_find (const TrcCallGraph *graph, const char *function)
 {
-  guint32 name = trc_strings_find (graph->names, function), widest = 0;
+  g_autofree char *text = g_strndup (function, measure_name (graph, function));
+  guint32 name = trc_strings_find (graph->names, text), widest = 0;
 
   for (guint32 box = 1; box < graph->n_boxes; box++)
     if (graph->boxes[box].name == name &&

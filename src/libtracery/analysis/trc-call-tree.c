@@ -3,6 +3,7 @@
 #include "trc-call-tree.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 TrcCallTree *
 trc_call_tree_new (TrcStacks *stacks,
@@ -134,16 +135,47 @@ trc_tree_walk_init (TrcTreeWalk *walk, const TrcCallTree *tree, GError **error)
 }
 
 static TrcCallTree *
-finish_like (TrcTreeBuilder *builder, const TrcCallTree *like, GError **error)
+make_like (TrcCallTree *tree, const TrcCallTree *like)
 {
-  TrcCallTree *tree = trc_tree_builder_finish (builder, like->type, like->unit, like->whole, error);
-
   if (tree != NULL)
     {
       tree->is_inverted = like->is_inverted;
+      tree->is_of_events = like->is_of_events;
       tree->blames_user = like->blames_user;
     }
   return tree;
+}
+
+static TrcCallTree *
+finish_like (TrcTreeBuilder *builder, const TrcCallTree *like, GError **error)
+{
+  return make_like (trc_tree_builder_finish (builder, like->type, like->unit, like->whole, error),
+                    like);
+}
+
+static gint64
+to_weight (double value)
+{
+  return isnan (value) ? 0 : llround (CLAMP (value, -9e18, 9e18));
+}
+
+/* What rounding takes from one stack goes to the next, so that small weights do not all vanish. */
+TrcCallTree *
+trc_call_tree_scale (const TrcCallTree *tree, double factor, GError **error)
+{
+  gint64 *self = trc_new0 (gint64, trc_stacks_count (tree->stacks));
+  double rest = 0;
+
+  for (guint32 stack = 0; self != NULL && stack < trc_stacks_count (tree->stacks); stack++)
+    if (tree->self[stack] != 0)
+      {
+        rest += (double) tree->self[stack] * factor;
+        self[stack] = to_weight (rest);
+        rest -= (double) self[stack];
+      }
+  return make_like (trc_call_tree_new (trc_stacks_ref (tree->stacks), self, tree->type, tree->unit,
+                                       to_weight ((double) tree->whole * fabs (factor)), error),
+                    tree);
 }
 
 TrcCallTree *

@@ -18,7 +18,8 @@ typedef struct
   gint64 total;
   gint64 whole; /* what shares are of; focusing keeps it */
   gboolean is_inverted;
-  gboolean blames_user; /* a stack's weight is its innermost user line's, and not its last */
+  gboolean is_of_events; /* names may end in a compiler's number, which differs between builds */
+  gboolean blames_user;  /* a stack's weight is its innermost user line's, and not its last */
 } TrcCallTree;
 
 /* Takes over `stacks` and `self`, which is NULL if memory ran out. With 0 for
@@ -112,6 +113,7 @@ TrcCallTree *trc_call_tree_hide (const TrcCallTree *tree,
                                  const char *function,
                                  GCancellable *cancellable,
                                  GError **error);
+TrcCallTree *trc_call_tree_scale (const TrcCallTree *tree, double factor, GError **error);
 TrcCallTree *
 trc_call_tree_fold_recursion (const TrcCallTree *tree, GCancellable *cancellable, GError **error);
 

@@ -140,7 +140,10 @@ weigh_events (TrcModel *model,
     return NULL;
   if ((tree = trc_call_tree_new (weights.stacks, weights.self, "time", TRC_UNIT_DURATION, 0,
                                  error)) != NULL)
-    tree->blames_user = by != TRACERY_GROUPING_NAME;
+    {
+      tree->is_of_events = TRUE;
+      tree->blames_user = by != TRACERY_GROUPING_NAME;
+    }
   return tree;
 }
 
@@ -316,6 +319,25 @@ tracery_call_tree_fold_recursion (TraceryCallTree *self, GCancellable *cancellab
   g_return_val_if_fail (TRACERY_IS_CALL_TREE (self), NULL);
 
   return trc_call_tree_wrap (trc_call_tree_fold_recursion (self->tree, cancellable, error));
+}
+
+/**
+ * tracery_call_tree_scale:
+ * @self: a call tree
+ * @factor: what to multiply by
+ * @error: return location for an error
+ *
+ * Multiplies every weight and rounds it, as for the cost of one step among
+ * several.
+ *
+ * Returns: (transfer full): the new tree
+ */
+TraceryCallTree *
+tracery_call_tree_scale (TraceryCallTree *self, double factor, GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_CALL_TREE (self), NULL);
+
+  return trc_call_tree_wrap (trc_call_tree_scale (self->tree, factor, error));
 }
 
 /**

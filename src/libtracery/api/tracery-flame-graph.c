@@ -63,7 +63,21 @@ trc_flame_graph_get_painter (TraceryFlameGraph *self)
 TraceryStack *
 trc_flame_graph_dup_stack (TraceryFlameGraph *self, guint32 box)
 {
-  return trc_call_graph_dup_stack (trc_flame_graph_get_painter (self)->graph, box);
+  const TrcCallGraph *graph = trc_flame_graph_get_painter (self)->graph;
+  const TrcStacks *stacks =
+      box > 0 && box < graph->n_boxes ? graph->trees[graph->boxes[box].side]->stacks : NULL;
+  g_autoptr (TrcStacks) alone = NULL;
+
+  if (stacks == NULL || !graph->trees[TRC_SIDE_AFTER]->is_inverted)
+    return trc_call_graph_dup_stack (graph, box);
+
+  alone = trc_stacks_new ();
+  return trc_stack_new (
+      alone,
+      trc_stacks_push (
+          alone, 0,
+          trc_stacks_copy_frame (alone, stacks, trc_stacks_top (stacks, graph->boxes[box].stack))),
+      FALSE);
 }
 
 TraceryFrame *

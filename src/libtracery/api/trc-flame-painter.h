@@ -10,7 +10,8 @@
 TRC_PRIVATE_API
 TrcFlame *trc_flame_graph_get_painter (TraceryFlameGraph *self);
 
-/* The heaviest stack that ends in a box, or NULL. */
+/* The heaviest stack that ends in a box, or NULL. Bottom-up, that would be upside down, so it is
+ * the box's frame alone. */
 TRC_PRIVATE_API
 TraceryStack *trc_flame_graph_dup_stack (TraceryFlameGraph *self, guint32 box);
 

@@ -97,8 +97,12 @@ look_up (TrcDictionary *self, TrcTableId table, guint64 reference, DecodeFunc de
 {
   TrcEntry *entry;
 
+  /* Most writers count their ids from 1. */
   if (self->layout->references == TRC_REFER_BY_ID && table != TRC_TABLE_STRINGS)
-    reference = trc_index_find (&self->ids[table], reference);
+    reference = reference - 1 < self->ids[table].keys.len &&
+                        self->ids[table].keys.data[reference - 1] == reference
+                    ? reference - 1
+                    : trc_index_find (&self->ids[table], reference);
   if (reference >= self->tables[table].len)
     return NULL;
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #define SNIFF_TEXT 256
+#define COLLECT_BATCH 4096
 
 const guint8 *
 trc_wire_decode_long (const guint8 *pos, const guint8 *end, guint64 *value)
@@ -30,6 +31,21 @@ trc_wire_find (TrcWire wire, guint32 tag)
   return found;
 }
 
+/* Indices take one byte or two with no pattern, so this has no branch between them. */
+static inline gboolean
+read_index (TrcWire *wire, guint64 *value)
+{
+  guint more;
+
+  if (wire->end - wire->pos < 2 || (wire->pos[0] & wire->pos[1] & 0x80) != 0)
+    return trc_wire_varint (wire, value);
+
+  more = wire->pos[0] >> 7;
+  *value = (wire->pos[0] & 0x7fU) | ((guint) wire->pos[1] << 7 & -more);
+  wire->pos += 1 + more;
+  return TRUE;
+}
+
 gboolean
 trc_wire_collect (TrcWire *wire, const TrcField *field, TrcWireType type, TrcNumbers *numbers)
 {
@@ -45,10 +61,21 @@ trc_wire_collect (TrcWire *wire, const TrcField *field, TrcWireType type, TrcNum
     }
 
   packed = trc_wire_enter (field);
-  while (type == TRC_WIRE_VARINT ? trc_wire_varint (&packed, &value)
-                                 : trc_wire_fixed (&packed, 8, &value))
-    if (!trc_vec_push (numbers, value))
-      return FALSE;
+  while (packed.pos < packed.end)
+    {
+      gsize count = numbers->len, room = MIN ((gsize) (packed.end - packed.pos), COLLECT_BATCH);
+      guint64 *values;
+
+      if (!trc_vec_reserve (numbers, count + room))
+        return FALSE;
+      for (values = numbers->data; count < numbers->len + room &&
+                                   (type == TRC_WIRE_VARINT ? read_index (&packed, &value)
+                                                            : trc_wire_fixed (&packed, 8, &value));)
+        values[count++] = value;
+      if (count == numbers->len)
+        break;
+      numbers->len = count;
+    }
   wire->failed |= packed.pos != packed.end;
   return TRUE;
 }

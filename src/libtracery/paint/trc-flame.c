@@ -196,6 +196,7 @@ trc_flame_describe (const TrcFlame *self, guint32 box, TrcBoxInfo *info)
                         item->self,
                         (double) item->total / whole,
                         (double) item->self / whole,
+                        tree->is_inverted,
                         graph->before != NULL };
   if (graph->before != NULL)
     info->before =

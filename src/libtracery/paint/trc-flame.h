@@ -50,6 +50,7 @@ typedef struct
   const char *unit;
   gint64 total, self;
   double share, self_share;
+  gboolean is_inverted;
   gboolean is_compared;
   gint64 before; /* scaled, if the graph is normalised */
 } TrcBoxInfo;

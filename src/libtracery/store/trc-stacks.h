@@ -60,7 +60,15 @@ guint32 trc_stacks_find_user_frame (const TrcStacks *stacks, guint32 stack);
 static inline guint32
 trc_stacks_push (TrcStacks *stacks, guint32 parent, guint32 frame)
 {
-  guint32 number = trc_index_add (&stacks->nodes, trc_pair (parent, frame));
+  guint64 key = trc_pair (parent, frame);
+  guint32 number;
+
+  /* A path's nodes are made one after another, so the child is most often the
+   * next node, which is in the cache where the hash table is not. */
+  if (parent < stacks->nodes.keys.len && stacks->nodes.keys.data[parent] == key)
+    return parent + 1;
+
+  number = trc_index_add (&stacks->nodes, key);
 
   stacks->out_of_memory |= number == TRC_NONE;
   return number + 1;

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-choices.h"
+
+#include <tracery.h>
+#include <trc-escape.h>
+
+#define MAX_LENGTH 60
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *item, gpointer shortens)
+{
+  gtk_list_item_set_child (
+      item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                          shortens != NULL ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, NULL));
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
+                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
+}
+
+static GtkListItemFactory *
+new_factory (gboolean shortens)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), shortens ? factory : NULL);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  return factory;
+}
+
+void
+app_drop_down_ellipsize (GtkDropDown *drop_down)
+{
+  g_autoptr (GtkListItemFactory) button = new_factory (TRUE);
+  g_autoptr (GtkListItemFactory) list = new_factory (FALSE);
+
+  g_object_set (drop_down, "factory", button, "list-factory", list, NULL);
+}
+
+void
+app_string_list_append_printable (GtkStringList *list, const char *text)
+{
+  gtk_string_list_take (list, trc_dup_printable (text, MAX_LENGTH));
+}
+
+GtkStringList *
+app_list_sample_types (GListModel *profiles)
+{
+  GtkStringList *list = gtk_string_list_new (NULL);
+
+  for (guint i = 0; i < g_list_model_get_n_items (profiles); i++)
+    {
+      g_autoptr (TraceryProfile) profile = g_list_model_get_item (profiles, i);
+      const char *type = tracery_profile_get_sample_type (profile),
+                 *unit = tracery_profile_get_unit (profile);
+      g_autofree char *title =
+          *unit != '\0' ? g_strdup_printf ("%s (%s)", type, unit) : g_strdup (type);
+
+      app_string_list_append_printable (list, title);
+    }
+  return list;
+}
+
+guint
+app_find_sample_type (GListModel *profiles, gpointer like)
+{
+  for (guint i = 0; like != NULL && i < g_list_model_get_n_items (profiles); i++)
+    {
+      g_autoptr (TraceryProfile) profile = g_list_model_get_item (profiles, i);
+
+      if (g_str_equal (tracery_profile_get_sample_type (profile),
+                       tracery_profile_get_sample_type (like)) &&
+          g_str_equal (tracery_profile_get_unit (profile), tracery_profile_get_unit (like)))
+        return i;
+    }
+  return GTK_INVALID_LIST_POSITION;
+}
