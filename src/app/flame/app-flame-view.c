@@ -116,8 +116,7 @@ static void
 update_summary (AppFlameView *self)
 {
   TraceryCallTree *tree = self->query.tree;
-  const char *layout =
-      tree != NULL ? tracery_document_get_layout (app_session_get_document (self->session)) : "";
+
   gint64 total = tree != NULL ? tracery_call_tree_get_total (tree) : 0;
   g_autofree char *value =
       tree != NULL ? tracery_format_value (total, tracery_call_tree_get_unit (tree)) : NULL;
@@ -125,10 +124,9 @@ update_summary (AppFlameView *self)
 
   if (tree != NULL && self->query.profile == NULL && !self->is_capture)
     text = g_strdup_printf (ngettext ("%s op", "%s ops", (gulong) total), value);
-  else if (*layout != '\0')
-    text = g_strdup_printf (_ ("%s in all · OTLP %s"), value, layout);
+
   else if (tree != NULL)
-    text = g_strdup_printf (_ ("%s in all"), value);
+    text = g_strdup_printf (_ ("Total: %s"), value);
   app_label_set_printable (self->summary, text != NULL ? text : "");
 }
 

@@ -15,6 +15,7 @@
 #define MIN_FIGURE_WIDTH 160
 #define MIN_PARTED_WIDTH 3
 #define LOOK_AHEAD 8
+#define MAX_SHORTENED 1000
 
 static guint32
 hash_type (const TrcStacks *stacks, const TrcFrame *frame)
@@ -118,6 +119,28 @@ format_figure (const TrcFlame *self, guint32 id)
                       NULL);
 }
 
+/* Where a qualified name does not fit, its end says more than its start: the
+ * path goes first, and then the packages and classes. */
+static const char *
+shorten (const TrcFlame *self, const char *name, double room)
+{
+  gsize n_fitting = (gsize) (room / self->style.font->glyphs['n'].width),
+        length = strnlen (name, MAX_SHORTENED);
+
+  if (self->graph->trees[TRC_SIDE_AFTER]->is_of_events || length == MAX_SHORTENED ||
+      strpbrk (name, " =") != NULL)
+    return name;
+
+  for (const char *part = name; length > n_fitting && (part = strpbrk (part, "/.:[<")) != NULL &&
+                                *part != '[' && *part != '<';)
+    if (g_ascii_isalpha (*++part) || *part == '(' || *part == '_')
+      {
+        length -= (gsize) (part - name);
+        name = part;
+      }
+  return name;
+}
+
 static void
 label_box (TrcFlame *self, TrcCanvas *canvas, guint32 id, double left, double right, double y)
 {
@@ -129,7 +152,8 @@ label_box (TrcFlame *self, TrcCanvas *canvas, guint32 id, double left, double ri
   TrcBoxInfo info;
 
   trc_flame_describe (self, id, &info);
-  room -= trc_canvas_label (canvas, font, info.name, left + LABEL_PADDING, top, room, color);
+  room -= trc_canvas_label (canvas, font, shorten (self, info.name, room), left + LABEL_PADDING,
+                            top, room, color);
   if (right - left >= MIN_FIGURE_WIDTH && room > 4 * font->height)
     {
       g_autofree char *figure = format_figure (self, id);
@@ -174,10 +198,13 @@ draw_row (TrcFlame *self, TrcCanvas *canvas, gsize row, TrcSpan *spans, guint32 
       span.color = color_box (self, id);
 
       /* What is thinner than a pixel is paler, so that a thicket of such boxes does not look heavy.
-       */
+       * So are the callers of what is zoomed to, which are wider than they look. */
       if ((right - left) * canvas->scale < 1 && (self->matches == NULL || !self->matches[id]))
         span.color = 0xff000000 | ((span.color >> 1 & 0x7f7f7f) +
                                    (self->style.theme.background >> 1 & 0x7f7f7f));
+      else if (graph->boxes[id].width > 1.001 * self->zoom.width && left == 0 &&
+               right == self->width)
+        span.color = trc_color_mix (span.color, self->style.theme.background, 0.5);
       spans[n_spans++] = span;
 
       /* Some labels are drawn at once, so the boxes under them must be there. */
