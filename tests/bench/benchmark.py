@@ -137,6 +137,7 @@ def run_shape(shape, sizes, scratch):
         growth = whole[step + "_peak"] / 10 / tenth[step + "_peak"]
         judge(f"{shape}: {step}, memory", "", growth, 1.25)
     judge_times(f"{shape}: frame", results[100]["frame_p99_s"], results[1]["frame_p99_s"], 1.5)
+    judge_times(f"{shape}: frame / fills", results[100]["frame_p99_s"], results[100]["fills_s"], 1)
 
 
 def main():
