@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <gtk/gtk.h>
+#include <paint/trc-theme.h>
+
+/* What the Summary's charts draw with. */
+
+void app_chart_get_theme (GtkWidget *widget, TrcTheme *theme);
+void app_chart_fill (GtkSnapshot *snapshot,
+                     double x,
+                     double y,
+                     double width,
+                     double height,
+                     TrcColor color);
+
+/* Draws a text whose left edge (`align` 0), middle or right edge (1) is at `x`, and gives its
+ * width. */
+double app_chart_label (GtkWidget *widget,
+                        GtkSnapshot *snapshot,
+                        const char *text,
+                        double x,
+                        double y,
+                        double align,
+                        TrcColor color);
+int app_chart_get_line_height (GtkWidget *widget);

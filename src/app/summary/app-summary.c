@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-summary.h"
+
+G_DEFINE_FINAL_TYPE (AppSummary, app_summary, G_TYPE_OBJECT)
+
+static void
+app_summary_finalize (GObject *object)
+{
+  AppSummary *self = APP_SUMMARY (object);
+
+  g_clear_object (&self->steps);
+  g_clear_object (&self->splits);
+  g_clear_object (&self->devices);
+  g_clear_object (&self->gaps);
+  g_clear_object (&self->compilations);
+  g_clear_object (&self->counters);
+
+  G_OBJECT_CLASS (app_summary_parent_class)->finalize (object);
+}
+
+static void
+app_summary_class_init (AppSummaryClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = app_summary_finalize;
+}
+
+static void
+app_summary_init (AppSummary *self)
+{
+  self->slowest_step = G_MAXUINT;
+}
+
+static void
+find_outliers (AppSummary *self)
+{
+  gint64 longest_ps = 0;
+
+  for (guint i = 0; i < app_count_rows (self->steps); i++)
+    {
+      g_autoptr (TraceryRow) step = app_dup_row (self->steps, i);
+
+      if (!tracery_row_get_integer (step, "outlier"))
+        continue;
+      self->n_outliers++;
+      if (tracery_row_get_integer (step, "duration_ps") > longest_ps)
+        {
+          longest_ps = tracery_row_get_integer (step, "duration_ps");
+          self->slowest_step = i;
+        }
+    }
+}
+
+AppSummary *
+app_summary_new (TraceryAnalysis *analysis, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (AppSummary) self = g_object_new (APP_TYPE_SUMMARY, NULL);
+
+  if ((self->steps = tracery_analysis_list_steps (analysis, cancellable, error)) == NULL ||
+      (self->splits = tracery_analysis_list_splits (analysis, error)) == NULL ||
+      (self->devices = tracery_analysis_list_devices (analysis, error)) == NULL ||
+      (self->gaps = tracery_analysis_list_gaps (analysis, error)) == NULL ||
+      (self->compilations = tracery_analysis_list_compilations (analysis, cancellable, error)) ==
+          NULL ||
+      (self->counters = tracery_analysis_list_counters (analysis, error)) == NULL)
+    return NULL;
+
+  find_outliers (self);
+  return g_steal_pointer (&self);
+}
+
+/* A row with a span shows that, with its event selected if it has one. A peak is an instant, and
+ * gets some time around it. */
+void
+app_summary_reveal (AppSession *session, TraceryRow *row)
+{
+  TraceryDocument *document = app_session_get_document (session);
+  g_autoptr (GVariant) id = tracery_row_dup_value (row, "id");
+  g_autoptr (GVariant) peak = tracery_row_dup_value (row, "peak_ps");
+  gint64 margin_ps =
+      (tracery_document_get_end (document) - tracery_document_get_start (document)) / 100;
+  gint64 start_ps = tracery_row_get_integer (row, "start_ps");
+
+  if (id != NULL)
+    app_session_reveal_event (session, (guint64) g_variant_get_int64 (id));
+  if (peak != NULL)
+    app_session_reveal_range (session, g_variant_get_int64 (peak) - margin_ps,
+                              g_variant_get_int64 (peak) + margin_ps);
+  else
+    app_session_reveal_range (session, start_ps,
+                              start_ps + tracery_row_get_integer (row, "duration_ps"));
+}
