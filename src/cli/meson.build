@@ -27,3 +27,10 @@ tracery_cli = executable(
   install: true,
   install_rpath: install_rpath,
 )
+
+install_man('tracery-cli.1', 'tracery.1')
+install_data(
+  'tracery-cli.bash',
+  rename: 'tracery-cli',
+  install_dir: datadir / 'bash-completion' / 'completions',
+)

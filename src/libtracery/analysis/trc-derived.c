@@ -149,10 +149,14 @@ add_steps (Builder *self, const TrcDevice *device, GError **error)
           (long long) step->number);
       gint64 start_ps = has_work ? split->work_start_ps : split->start_ps;
 
+      guint32 kind = add_kind (self, label, strlen (label), NULL);
+
+      if (self->out_of_memory)
+        return trc_fail_memory (error);
+      analysis->kinds.data[kind].color = trc_hash_name (step->name);
       if (!trc_track_append (&derived->track, &capacity, start_ps,
                              (has_work ? split->work_end_ps : split->end_ps) - start_ps,
-                             trc_tag (add_kind (self, label, strlen (label), NULL), step->event),
-                             error))
+                             trc_tag (kind, step->event), error))
         return FALSE;
     }
   return TRUE;
@@ -244,15 +248,22 @@ fill_from_ops (const Builder *self, TrcDerivedTrack *derived, GError **error)
   gsize split, end_split = trc_analysis_find_splits (analysis, source->device, &split);
   TrcGroupChange last = { 0 };
   Row row = { &derived->track };
+  guint32 last_module = 0;
+
+  /* Only recorded steps part the spans. */
+  if (analysis->splits.data[split].step == TRC_NONE ||
+      analysis->steps.data[analysis->splits.data[split].step].origin == TRC_STEPS_INFERRED)
+    split = end_split;
 
   for (guint32 i = 0; i < source->n_events; i++)
     {
       Path path = self->paths[(gsize) column[i] * N_OP_ROWS + derived->type - FIRST_OP_ROW];
+      const TrcOp *op = &analysis->ops->list.data[column[i]];
       const TrcGroupChange *group;
 
       if (!trc_keep_going (self->stage->cancellable, i, error))
         return FALSE;
-      if (path.count == 0 || (on_gpu && !analysis->ops->list.data[column[i]].is_kernel))
+      if (path.count == 0 || (on_gpu && !op->is_kernel))
         continue;
 
       group = trc_group_cursor_seek (&cursor, i);
@@ -261,6 +272,10 @@ fill_from_ops (const Builder *self, TrcDerivedTrack *derived, GError **error)
       for (; split < end_split && analysis->splits.data[split].end_ps <= source->start_ps[i];
            split++)
         row.n_open = 0;
+      /* Every module numbers its instructions anew. */
+      if (derived->type == TRC_ROW_INSTRUCTIONS && op->module != last_module)
+        row.n_open = 0;
+      last_module = op->module;
       last = *group;
 
       if (!extend_row (&row, self->levels.data + path.first, path.count, (TrcEventRef){ source, i },

@@ -46,6 +46,7 @@ trc_filter_copy (TrcFilter *copy, const TrcFilter *filter)
   copy->category = g_strdup (filter->category);
   copy->file = g_strdup (filter->file);
   copy->line = filter->line;
+  copy->only_ops = filter->only_ops;
   copy->labels = filter->labels != NULL ? g_ptr_array_copy (filter->labels, copy_text, NULL) : NULL;
 }
 
@@ -241,8 +242,8 @@ select_ops (TrcSelection *selection,
   TRC_VEC_FOREACH (selected, &selection->tracks)
     selected->ops =
         selected->track->number < ops->n_tracks ? ops->by_event[selected->track->number] : NULL;
-  return filter->file == NULL || filter->scope != NULL || filter->category != NULL ||
-         select_calls (selection, filter, error);
+  return filter->file == NULL || filter->only_ops || filter->scope != NULL ||
+         filter->category != NULL || select_calls (selection, filter, error);
 }
 
 gboolean
@@ -262,6 +263,7 @@ trc_selection_init (TrcSelection *selection,
   return select_tracks (selection, model, filter, error) &&
          ((filter->name == NULL && filter->text == NULL) ||
           select_kinds (selection, filter, cancellable, error)) &&
-         ((filter->scope == NULL && filter->category == NULL && filter->file == NULL) ||
+         ((!filter->only_ops && filter->scope == NULL && filter->category == NULL &&
+           filter->file == NULL) ||
           select_ops (selection, model, filter, cancellable, error));
 }

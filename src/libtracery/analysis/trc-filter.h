@@ -16,7 +16,9 @@ typedef struct
   gint64 start_ps;
   gint64 end_ps;
   GArray *tracks; /* of track numbers */
-                  /* These are exact. */
+  gboolean only_ops;
+
+  /* These are exact. */
   char *scope;
   char *category;
   char *file;

@@ -293,6 +293,10 @@ split_device (const TrcStage *stage,
   gboolean done;
 
   n_steps -= first_step;
+  /* Stored steps are each device's own, and one without them took no part. */
+  if (n_steps > 0 && analysis->steps.data[first_step].origin == TRC_STEPS_STORED &&
+      trc_device_find_row (device, TRC_ROW_STEPS) == NULL)
+    n_steps = 0;
   work.n_splits = MAX (n_steps, 1);
   if (sets == NULL || !trc_vec_extend (&analysis->splits, analysis->splits.len + work.n_splits))
     return trc_fail_memory (error);

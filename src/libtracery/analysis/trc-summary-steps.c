@@ -189,11 +189,10 @@ add_split_columns (TrcTable *table)
 {
   trc_summary_add_span_columns (table);
   trc_table_add_column (table, "compute_ps", _ ("Compute"), TRC_UNIT_DURATION);
-  trc_table_add_column (table, "communication_ps", _ ("Exposed Communication"), TRC_UNIT_DURATION);
+  trc_table_add_column (table, "communication_ps", _ ("Communication"), TRC_UNIT_DURATION);
   trc_table_add_column (table, "transfer_ps", _ ("Transfers"), TRC_UNIT_DURATION);
   trc_table_add_column (table, "idle_ps", _ ("Idle"), TRC_UNIT_DURATION);
-  trc_table_add_column (table, "hidden_communication_ps", _ ("Hidden Communication"),
-                        TRC_UNIT_DURATION);
+  trc_table_add_column (table, "hidden_communication_ps", _ ("Overlapped"), TRC_UNIT_DURATION);
 }
 
 static void
@@ -288,8 +287,8 @@ trc_summary_list_devices (const TrcModel *model, GError **error)
 
   trc_summary_add_device_columns (table, model);
   add_split_columns (table);
-  trc_table_add_column (table, "lag", sums.len > 1 ? _ ("Work Above Median") : NULL,
-                        TRC_UNIT_SHARE);
+  table->columns.data[trc_table_find_column (table, "start_ps")].title = NULL;
+  trc_table_add_column (table, "lag", sums.len > 1 ? _ ("Lag") : NULL, TRC_UNIT_SHARE);
   trc_table_add_column (table, "straggler", NULL, TRC_UNIT_PLAIN);
 
   for (gsize i = 0; i < order.len; i++)

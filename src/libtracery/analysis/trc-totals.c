@@ -185,8 +185,12 @@ trc_totals_measure_source_share (TrcModel *model,
     return FALSE;
 
   TRC_VEC_FOREACH (slot, &tally.sums->used)
-    if (tally.ops->list.data[*slot].frame != 0)
-      known_ps = trc_add (known_ps, tally.sums->totals[*slot].self_ps);
+    {
+      guint32 file = tally.ops->stacks->frames.data[tally.ops->list.data[*slot].frame].file;
+
+      if (file != 0 && !trc_path_is_library (trc_stacks_text (tally.ops->stacks, file)))
+        known_ps = trc_add (known_ps, tally.sums->totals[*slot].self_ps);
+    }
   *share = sum_self (&tally) > 0 ? (double) known_ps / (double) sum_self (&tally) : -1;
   return TRUE;
 }

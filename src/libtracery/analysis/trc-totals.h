@@ -72,7 +72,7 @@ TrcTable *trc_totals_compute_kernels (TrcModel *model,
                                       GCancellable *cancellable,
                                       GError **error);
 
-/* The share of op time that has a stack; -1 without any op time. */
+/* The share of op time that leads to the user's own code; -1 without any op time. */
 gboolean trc_totals_measure_source_share (TrcModel *model,
                                           double *share,
                                           GCancellable *cancellable,

@@ -100,7 +100,7 @@ char *
 trc_format_share (double share)
 {
   /* Translators: a percentage, such as 12.5% */
-  return g_strdup_printf (_ ("%.1f%%"), 100 * share);
+  return g_strdup_printf (_ ("%.1f%%"), fabs (share) < 0.0005 ? 0 : 100 * share);
 }
 
 /* In whole numbers throughout, because a double cannot hold every picosecond of an hour. */

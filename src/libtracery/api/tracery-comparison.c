@@ -29,6 +29,7 @@ struct _TraceryComparison
   gint64 totals[2];
   gint64 steps_ps[2];
   gboolean per_step;
+  guint n_steps[2];
 };
 
 G_DEFINE_FINAL_TYPE (TraceryComparison, tracery_comparison, G_TYPE_OBJECT)
@@ -218,6 +219,38 @@ tracery_comparison_get_step_after (TraceryComparison *self)
   return self->steps_ps[AFTER];
 }
 
+/**
+ * tracery_comparison_get_n_steps_before:
+ * @self: a comparison
+ *
+ * Gets what the earlier figures were divided by.
+ *
+ * Returns: the number of steps, or 1 unless the figures are per step
+ */
+guint
+tracery_comparison_get_n_steps_before (TraceryComparison *self)
+{
+  g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 1);
+
+  return MAX (self->n_steps[BEFORE], 1);
+}
+
+/**
+ * tracery_comparison_get_n_steps_after:
+ * @self: a comparison
+ *
+ * Gets what the later figures were divided by.
+ *
+ * Returns: the number of steps, or 1 unless the figures are per step
+ */
+guint
+tracery_comparison_get_n_steps_after (TraceryComparison *self)
+{
+  g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 1);
+
+  return MAX (self->n_steps[AFTER], 1);
+}
+
 static gboolean
 finish (TraceryComparison *self,
         const TrcSide *before,
@@ -229,6 +262,8 @@ finish (TraceryComparison *self,
 
   self->totals[BEFORE] = trc_side_sum (before);
   self->totals[AFTER] = trc_side_sum (after);
+  self->n_steps[BEFORE] = (guint) before->n_steps;
+  self->n_steps[AFTER] = (guint) after->n_steps;
   g_object_unref (self->table);
   self->table = trc_table_wrap (trc_compare_sides (before, after, titles[by], self->unit, error));
   return self->table != NULL;

@@ -26,6 +26,10 @@ gint64 tracery_comparison_get_step_before (TraceryComparison *self);
 TRACERY_API
 gint64 tracery_comparison_get_step_after (TraceryComparison *self);
 TRACERY_API
+guint tracery_comparison_get_n_steps_before (TraceryComparison *self);
+TRACERY_API
+guint tracery_comparison_get_n_steps_after (TraceryComparison *self);
+TRACERY_API
 TraceryComparison *tracery_comparison_new_for_trees (TraceryCallTree *before,
                                                      TraceryCallTree *after,
                                                      TraceryGrouping by,

@@ -69,6 +69,9 @@ tracery_filter_finalize (GObject *object)
 #define TRC_TEXT(name, field)                                                                      \
   g_object_class_install_property (object_class, FIELD (field),                                    \
                                    g_param_spec_string (name, NULL, NULL, NULL, FLAGS))
+#define TRC_FLAG(name, field)                                                                      \
+  g_object_class_install_property (object_class, FIELD (field),                                    \
+                                   g_param_spec_boolean (name, NULL, NULL, FALSE, FLAGS))
 #define TRC_NUMBER(name, field, initial)                                                           \
   g_object_class_install_property (                                                                \
       object_class, FIELD (field),                                                                 \
@@ -144,6 +147,12 @@ tracery_filter_class_init (TraceryFilterClass *klass)
    * Narrows [property@Tracery.Filter:file] to one line, unless it is 0.
    */
   TRC_NUMBER ("line", line, 0);
+  /**
+   * TraceryFilter:only-ops:
+   *
+   * Selects only the events that are ops.
+   */
+  TRC_FLAG ("only-ops", only_ops);
 }
 
 static void

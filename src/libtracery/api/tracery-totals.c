@@ -77,7 +77,7 @@ tracery_document_compute_kernel_totals (TraceryDocument *self,
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Works out how much of the ops' time has a source line.
+ * Works out how much of the ops' time has a source line outside a library.
  *
  * Returns: a share from 0 to 1, or -1 without ops or on an error
  */

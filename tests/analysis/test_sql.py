@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: MIT
+"""The virtual tables, against ordinary SQLite tables of the same rows."""
+
+import sqlite3
+import threading
+
+from analysed import JAX_TRAIN, Tracery, rows
+from harness import TestCase, cli, cli_json
+from wire import message
+
+
+class Sql(TestCase):
+    def test_indexes_lose_no_row(self):
+        events = cli_json("events", JAX_TRAIN)
+        plain = sqlite3.connect(":memory:")
+        plain.execute("""CREATE TABLE events (id INTEGER, host TEXT, device TEXT, track TEXT,
+                         name TEXT, start_ps INTEGER, duration_ps INTEGER)""")
+        plain.executemany("INSERT INTO events VALUES (?,?,?,?,?,?,?)",
+                          [tuple(event.values()) for event in events])
+        document = Tracery.Document.new_for_path(str(JAX_TRAIN))
+        self.assertEqual(rows(document.query("SELECT * FROM events", None)), events)
+
+        at = events[100]["start_ps"]
+        conditions = [
+            "id = 77", "id = '77'", "id = -1", "id IN (1, 5000)", "name = 'train'", "name = 7",
+            "name = 'TRAIN' COLLATE NOCASE", "name = 'nothing'", "name = NULL", "track = 'python'",
+            f"start_ps = {at}", f"start_ps > {at}", f"start_ps <= {at}.5", f"start_ps >= '{at}'",
+            "start_ps < 1e30", f"name = 'dot.14' AND start_ps BETWEEN {at} AND 3e11",
+            "name = 'train' OR id = 3", "device = '/host:CPU' AND track IN ('python', 'x')",
+        ]
+        queries = [f"SELECT id FROM events WHERE {c} ORDER BY id" for c in conditions] + [
+            "SELECT name, count(*), max(duration_ps) FROM events GROUP BY name",
+            "SELECT name FROM events ORDER BY name", "SELECT name FROM events ORDER BY name DESC",
+            """SELECT a.name, b.name FROM events a JOIN events b ON b.start_ps
+               BETWEEN a.start_ps AND a.start_ps + 1e8 WHERE a.name = 'train' ORDER BY b.id""",
+        ]
+        for sql in queries:
+            found = [tuple(row.values()) for row in rows(document.query(sql, None))]
+            self.assertEqual(found, plain.execute(sql).fetchall(), sql)
+        plain.close()
+
+    def test_tracks_and_steps(self):
+        sql = """SELECT t.name, count(*) n, t.n_events FROM tracks t
+                 JOIN events e ON e.track_id = t.id WHERE t.name = 'python'"""
+        self.assertEqual(cli_json("query", sql, JAX_TRAIN),
+                         [{"name": "python", "n": 833, "n_events": 833}])
+        sql = "SELECT number FROM steps ORDER BY duration_ps DESC LIMIT 1"
+        self.assertEqual(cli_json("query", sql, JAX_TRAIN), [{"number": 5}])
+
+    def test_samples_and_frames(self):
+        path = self.write("cpu.pprof", message({
+            1: [{1: 1, 2: 2}], 2: [{1: [2, 1], 2: 7, 3: [{1: 5, 2: 6}]}],
+            4: [{1: id, 4: [{1: id, 2: 10 * id}]} for id in (1, 2)],
+            5: [{1: 1, 2: 3}, {1: 2, 2: 4}], 6: ["", "cpu", "count", "main", "leaf", "k", 'v"'],
+        }))
+        sql = """SELECT value, labels ->> 'k' label, f.function, f.line, p.function caller
+                 FROM samples JOIN frames f ON f.id = frame_id JOIN frames p ON p.id = f.parent_id"""
+        self.assertEqual(cli_json("query", sql, path), [
+            {"value": 7, "label": 'v"', "function": "leaf", "line": 20, "caller": "main"}])
+
+    def test_only_reading(self):
+        target = self.dir / "made.db"
+        for sql in ["DELETE FROM events", "DROP TABLE events", "CREATE TABLE t (a)", "",
+                    f"ATTACH '{target}' AS x", f"VACUUM INTO '{target}'", "SELECT 1; SELECT 2",
+                    "PRAGMA writable_schema = 1"]:
+            cli("query", sql, JAX_TRAIN, status=1)
+        self.assertFalse(target.exists())
+        self.assertIn("no such column: nope",
+                      cli("query", "SELECT nope FROM events", JAX_TRAIN, status=1).stderr)
+
+    def test_an_endless_query_can_be_cancelled(self):
+        from gi.repository import Gio, GLib
+
+        cancellable = Gio.Cancellable()
+        threading.Timer(0.05, cancellable.cancel).start()
+        sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
+        with self.assertRaises(GLib.Error) as caught:
+            Tracery.Document().query(sql, cancellable)
+        self.assertTrue(caught.exception.matches(Gio.io_error_quark(), Gio.IOErrorEnum.CANCELLED))

@@ -1,0 +1,12 @@
+foreach name : ['export', 'manners']
+  test(
+    'cli-' + name,
+    python,
+    args: [python_tap, files('test_' + name + '.py')],
+    env: script_env,
+    depends: script_depends,
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 300,
+  )
+endforeach
