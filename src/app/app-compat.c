@@ -230,36 +230,32 @@ app_show_shortcuts (GtkWidget *owner, const AppShortcut *shortcuts, gsize n_shor
 
 #else
 
-/* This window can only be filled by GtkBuilder. */
+/* GtkShortcutsWindow does not fit a small screen, and warns when it has several pages. */
 void
 app_show_shortcuts (GtkWidget *owner, const AppShortcut *shortcuts, gsize n_shortcuts)
 {
-  g_autoptr (GString) xml = g_string_new (
-      "<interface><object class='GtkShortcutsWindow' id='window'><child>"
-      "<object class='GtkShortcutsSection'><property name='max-height'>12</property>");
-  g_autoptr (GtkBuilder) builder = NULL;
+  gpointer dialog = g_object_new (PREFERENCES_TYPE, "title", _ ("Keyboard Shortcuts"), NULL);
+  AdwPreferencesPage *page = g_object_new (ADW_TYPE_PREFERENCES_PAGE, NULL);
+  AdwPreferencesGroup *group = NULL;
 
   for (gsize i = 0; i < n_shortcuts; i++)
-    {
-      g_autofree char *item = NULL;
+    if (shortcuts[i].accelerator == NULL)
+      {
+        group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL);
+        adw_preferences_page_add (page, group);
+      }
+    else
+      {
+        AdwActionRow *row =
+            g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (shortcuts[i].title), NULL);
 
-      if (shortcuts[i].accelerator == NULL)
-        item = g_markup_printf_escaped ("<child><object class='GtkShortcutsGroup'>"
-                                        "<property name='title'>%s</property>",
-                                        _ (shortcuts[i].title));
-      else
-        item =
-            g_markup_printf_escaped ("<child><object class='GtkShortcutsShortcut'>"
-                                     "<property name='title'>%s</property>"
-                                     "<property name='accelerator'>%s</property></object></child>",
-                                     _ (shortcuts[i].title), shortcuts[i].accelerator);
-      g_string_append (xml, item);
-      if (i + 1 == n_shortcuts || shortcuts[i + 1].accelerator == NULL)
-        g_string_append (xml, "</object></child>");
-    }
-  g_string_append (xml, "</object></child></object></interface>");
-  builder = gtk_builder_new_from_string (xml->str, -1);
-  present (gtk_builder_get_object (builder, "window"), owner);
+        adw_action_row_add_suffix (row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator",
+                                                      shortcuts[i].accelerator, "valign",
+                                                      GTK_ALIGN_CENTER, NULL));
+        adw_preferences_group_add (group, GTK_WIDGET (row));
+      }
+  add_page (dialog, page);
+  present (dialog, owner);
 }
 
 #endif

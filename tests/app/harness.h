@@ -25,7 +25,7 @@ void test_settle (void);
 void test_run_for (guint milliseconds);
 
 #define TEST_WAIT_FOR(condition)                                                                   \
-  for (gint64 deadline = g_get_monotonic_time () + 30 * G_TIME_SPAN_SECOND; !(condition);          \
+  for (gint64 deadline = g_get_monotonic_time () + 12 * G_TIME_SPAN_SECOND; !(condition);          \
        test_run_for (10))                                                                          \
     if (g_get_monotonic_time () > deadline)                                                        \
   g_error ("%s: gave up waiting for %s", G_STRLOC, #condition)

@@ -33,6 +33,27 @@ foreach name : ['details', 'documents', 'monkey', 'timeline']
   test('window-' + name, headless, args: program, kwargs: window_test_kwargs)
 endforeach
 
+test(
+  'window-program',
+  headless,
+  args: [python.full_path(), python_tap, files('test_program.py')],
+  env: script_env,
+  depends: [tracery_app, tracery_cli, window_fixtures, app_compiled_schema, app_sample],
+  protocol: 'tap',
+  suite: 'window',
+  timeout: 300,
+)
+
+benchmark(
+  'window',
+  headless,
+  args: executable('stalls', 'stalls.c', dependencies: window_test_dep),
+  env: bench_env,
+  depends: app_compiled_schema,
+  suite: 'window',
+  timeout: 900,
+)
+
 foreach dir : ['compare', 'flame', 'source', 'summary']
   if import('fs').exists(dir / 'meson.build')
     subdir(dir)

@@ -74,7 +74,8 @@ test_event (void)
   test_click_event (window, "launch");
   test_click_middle_of (test_find_text (get_details (window), "gemm"));
   g_assert_cmpstr (test_get_selected (window), ==, "gemm");
-  test_keys ("Escape");
+  /* The first press may go to the toast. */
+  test_keys ("Escape Escape");
   g_assert_null (test_find_widget (window, APP_TYPE_DETAILS));
   test_window_close (window);
 }

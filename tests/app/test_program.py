@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: MIT
+"""The app as a process: its options, its single instance, and what a screen reader is told."""
+
+import json
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+import harness
+from gi.repository import Gio, GLib
+
+APP_ID = "io.github.tracery.Tracery"
+BUILD = Path(os.environ["TRACERY_BUILD_ROOT"])
+APP = BUILD / "src" / "app" / "tracery"
+SMALL = BUILD / "tests" / "app" / "small.xplane.pb"
+
+
+def wait_for(find):
+    deadline = time.monotonic() + 60
+    while not (found := find()):
+        if time.monotonic() > deadline:
+            raise AssertionError("gave up waiting")
+        while GLib.MainContext.default().iteration(False):
+            pass
+        time.sleep(0.1)
+    return found
+
+
+def run_app(*args):
+    return subprocess.run(
+        [APP, *args], env=harness.child_environment(), capture_output=True, text=True, timeout=60
+    )
+
+
+def xdotool(*args):
+    command = ["xdotool", *args]
+    environment = harness.child_environment()
+    return subprocess.run(command, env=environment, capture_output=True, text=True).stdout.split()
+
+
+def find_windows(title):
+    return xdotool("search", "--onlyvisible", "--name", f"^{re.escape(title)}$")
+
+
+def activate(path, action, *parameter):
+    Gio.bus_get_sync(Gio.BusType.SESSION).call_sync(
+        APP_ID,
+        "/" + APP_ID.replace(".", "/") + path,
+        "org.gtk.Actions",
+        "Activate",
+        GLib.Variant("(sava{sv})", (action, parameter, {})),
+        None,
+        Gio.DBusCallFlags.NO_AUTO_START,
+        -1,
+    )
+
+
+def list_accessibles():
+    """Everything that the app has on the accessibility bus."""
+    import pyatspi
+
+    found = []
+    pending = [app for app in pyatspi.Registry.getDesktop(0) if app is not None]
+    while pending:
+        node = pending.pop()
+        try:
+            node.clearCache()
+            found.append((node.getRoleName(), node.name, node))
+            pending += [child for child in node if child is not None]
+        except GLib.Error:
+            continue  # The widget has gone meanwhile.
+    return found
+
+
+def find_canvas(name):
+    roles = ("application", "embedded", "image")
+    return next((node for role, own, node in list_accessibles() if role in roles and own == name), None)
+
+
+def describe(node):
+    node.clearCache()
+    return node.description
+
+
+class Program(harness.TestCase):
+    def start(self, title, *args):
+        process = subprocess.Popen([APP, *args], env=harness.child_environment())
+        self.addCleanup(self.stop, process)
+        xdotool("windowfocus", "--sync", *wait_for(lambda: find_windows(title)))
+        return process
+
+    def stop(self, process):
+        try:
+            activate("", "quit")
+            self.assertEqual(process.wait(60), 0)
+        finally:
+            process.kill()
+
+    def test_version(self):
+        project = json.loads((BUILD / "meson-info" / "intro-projectinfo.json").read_text())
+        self.assertEqual(run_app("--version").stdout, f"tracery {project['version']}\n")
+
+    def test_wrong_event(self):
+        for args in [("--event", "first", SMALL), ("--event", "1")]:
+            result = run_app(*args)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn("--event", result.stderr)
+
+    def test_second_launch(self):
+        self.start("Tracery")
+        self.assertEqual(run_app(SMALL).returncode, 0)
+        wait_for(lambda: find_windows(SMALL.name))
+        self.assertEqual(len(find_windows("Tracery")), 1)
+
+    def test_sample(self):
+        self.start("Tracery")
+        activate("/window/1", "open-sample")
+        wait_for(lambda: any("model.py" in name for _, name, _ in list_accessibles()))
+
+    def test_timeline_announces(self):
+        (relu,) = harness.cli_json("events", "--name", "relu", SMALL)
+        self.start(SMALL.name, "--event", str(relu["id"]), SMALL)
+        timeline = wait_for(lambda: [node] if (node := find_canvas("Timeline")) is not None else [])[0]
+        wait_for(lambda: describe(timeline))
+        self.assertRegex(describe(timeline), r"^relu, 50(\.0+)?\sµs from 400(\.0+)?\sµs, on Stream #1$")
+        xdotool("key", "Right")
+        wait_for(lambda: describe(timeline).startswith("gemm, 100"))
+
+    def test_flame_graph_announces(self):
+        self.start(SMALL.name, SMALL)
+        activate("/window/1", "view", GLib.Variant("s", "flame"))
+        graph = wait_for(lambda: [node] if (node := find_canvas("Flame Graph")) is not None else [])[0]
+
+        def moves_to_a_frame():
+            activate("/window/1", "focus-view")
+            xdotool("key", "Down")
+            return re.search("epoch|decode|gemm|relu|load|launch", describe(graph))
+
+        wait_for(moves_to_a_frame)
+
+    def test_controls_have_names(self):
+        self.start(SMALL.name, "--event", "0", SMALL)
+        wait_for(lambda: any(name == "Copy All Details" for _, name, _ in list_accessibles()))
+        unnamed = [
+            (role, node.parent.getRoleName(), node.parent.name)
+            for role, name, node in list_accessibles()
+            if role in ("push button", "button", "toggle button", "entry", "page tab")
+            and not (name or node.description or node.parent.name)
+        ]
+        self.assertEqual(unnamed, [])
