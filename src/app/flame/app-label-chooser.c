@@ -86,6 +86,12 @@ on_search_activated (AppLabelChooser *self)
 }
 
 static void
+on_shown (AppLabelChooser *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->search));
+}
+
+static void
 on_stop (AppLabelChooser *self)
 {
   gtk_popover_popdown (GTK_POPOVER (self));
@@ -228,6 +234,7 @@ app_label_chooser_class_init (AppLabelChooserClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_group);
   gtk_widget_class_bind_template_callback (widget_class, on_search);
   gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_shown);
   gtk_widget_class_bind_template_callback (widget_class, on_stop);
   gtk_widget_class_bind_template_callback (widget_class, on_value_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_value_selected);

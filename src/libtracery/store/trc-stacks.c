@@ -140,7 +140,8 @@ trc_path_is_library (const char *path)
   for (gsize i = 0; i < G_N_ELEMENTS (markers); i++)
     if (strstr (path, markers[i]) != NULL)
       return TRUE;
-  return *path == '<' || (python != NULL && g_ascii_isdigit (python[strlen ("/lib/python")]));
+  return *path == '<' || g_str_has_prefix (path, "runtime/") ||
+         (python != NULL && g_ascii_isdigit (python[strlen ("/lib/python")]));
 }
 
 guint32
