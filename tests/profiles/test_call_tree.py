@@ -108,6 +108,11 @@ class Cases(TestCase):
         calls = tree(load(pprof([("a;up", [5]), ("a;down", [-5])])))
         self.assertEqual(walk(calls), {("a",): (0, 0), ("a", "up"): (5, 5), ("a", "down"): (-5, -5)})
 
+    def test_scaling_loses_no_small_weights(self):
+        calls = tree(load(pprof([(f"f{number}", [1]) for number in range(100)])))
+        self.assertEqual(calls.scale(0.25).get_total(), 25)
+        self.assertEqual(calls.scale(float("nan")).get_total(), 0)
+
     def test_a_node_has_its_heaviest_line(self):
         calls = tree(load(pprof([("a:1", [2]), ("a:2;b", [3]), ("a:3", [1])])))
         node = calls.list_children(0, None)[0].get_integer("id")

@@ -1,4 +1,5 @@
 app_sources += files(
+  'app-compare-query.c',
   'app-compare-view.c',
 )
 

@@ -179,7 +179,7 @@ test_tables_and_menu (Fixture *self, gconstpointer path)
   test_input ("click 3");
   test_assert_shows (NULL, "Callers and Callees");
   test_click_middle_of (test_find_text (NULL, "Callers and Callees"));
-  test_assert_shows (self->view, "main.checksum");
+  test_assert_shows (self->view, "main.mix");
   test_assert_shows (self->view, "350.0 ms");
 }
 

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "harness.h"
+
+#include "compare/app-compare-view.h"
+#include "flame/app-flame.h"
+
+#define US G_GINT64_CONSTANT (1000000)
+
+static GtkWidget *
+compare_with (AppWindow *window, const char *name)
+{
+  g_autofree char *path = test_find_file (name);
+
+  test_activate (window, "win.compare");
+  test_choose_file (path);
+  TEST_WAIT_FOR (test_find_widget (window, APP_TYPE_COMPARE_VIEW) != NULL);
+  test_settle ();
+  return test_find_widget (window, APP_TYPE_COMPARE_VIEW);
+}
+
+/* The root, for NULL. */
+static TrcBoxInfo
+describe (GtkWidget *view, const char *function)
+{
+  TrcFlame *painter = app_flame_get_painter (test_find_widget (view, APP_TYPE_FLAME));
+  guint32 box = function != NULL ? trc_flame_find (painter, function) : 0;
+  TrcBoxInfo info;
+
+  g_assert_cmpuint (box, !=, TRC_NO_BOX);
+  trc_flame_describe (painter, box, &info);
+  return info;
+}
+
+/* The later capture adds one event of 100 µs to 1,650 µs. */
+static void
+test_captures (void)
+{
+  AppWindow *window = test_window_new ("small-later.xplane.pb");
+  AppSession *session = app_window_get_session (window);
+  GtkWidget *view = compare_with (window, "small.xplane.pb");
+
+  test_assert_shows (view, "1.65 ms → 1.75 ms (+6.1%)");
+  g_assert_cmpint (describe (view, "latecomer").before, ==, 0);
+  g_assert_cmpint (describe (view, "latecomer").total, ==, 100 * US);
+  g_assert_cmpint (describe (view, "decode").before, ==, 300 * US);
+  g_assert_nonnull (app_session_get_baseline_call_tree (session));
+
+  test_click_middle_of (test_find_text (view, "latecomer"));
+  g_assert_cmpstr (app_flame_get_function (test_find_widget (view, APP_TYPE_FLAME)), ==,
+                   "latecomer");
+
+  test_click_middle_of (test_find_text (view, "Normalize"));
+  g_assert_cmpint (describe (view, NULL).before, ==, 1750 * US);
+
+  g_object_set (session, "compared-document", NULL, NULL);
+  test_settle ();
+  g_assert_null (test_find_widget (window, APP_TYPE_COMPARE_VIEW));
+  g_assert_null (app_session_get_baseline_call_tree (session));
+  test_window_close (window);
+}
+
+static void
+test_steps (void)
+{
+  AppWindow *window = test_window_new ("timeline/jax-train.xplane.pb.zst");
+  AppSession *session = app_window_get_session (window);
+  GtkWidget *view = compare_with (window, "timeline/jax-train.xplane.pb.zst");
+  TraceryDocument *document = app_session_get_document (session);
+  g_autoptr (TraceryComparison) lines =
+      tracery_comparison_new (document, NULL, document, NULL, TRACERY_GROUPING_LINE, NULL, NULL);
+
+  test_assert_shows (view, "unchanged");
+  test_assert_shows (view, "means over");
+  g_assert_cmpint (describe (view, NULL).before, ==, describe (view, NULL).total);
+
+  /* The gutter is per step, as the table is. */
+  g_assert_cmpint (ABS (tracery_call_tree_get_total (app_session_get_call_tree (session)) -
+                        tracery_comparison_get_after (lines)),
+                   <=, 1);
+  g_clear_object (&lines);
+  test_window_close (window);
+}
+
+static void
+test_profiles (void)
+{
+  AppWindow *window = test_window_new ("profiles/go-cpu.pprof");
+  GtkWidget *view = compare_with (window, "profiles/transcoded-1.10.otlp.gz");
+
+  test_assert_shows (view, "1.88 s, unchanged");
+  compare_with (window, "profiles/go-heap.pprof");
+  test_assert_shows (view, "Only the later profile measures cpu");
+  compare_with (window, "small.xplane.pb");
+  test_assert_shows (view, "one is a capture of events");
+  test_window_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_app_init (&argc, &argv);
+  g_test_add_func ("/compare/captures", test_captures);
+  g_test_add_func ("/compare/steps", test_steps);
+  g_test_add_func ("/compare/profiles", test_profiles);
+  return test_app_run ();
+}
