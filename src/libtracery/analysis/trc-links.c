@@ -30,7 +30,7 @@ static TrcLinkEnd
 make_end (TrcEventRef event, TrcLinkKind kind, guint64 key, gboolean leaves)
 {
   return (TrcLinkEnd){ combine (key, (gint64) trc_pair (event.track->device->host->number, kind)),
-                       kind, leaves, !leaves };
+                       key, kind, leaves, !leaves };
 }
 
 static gboolean
@@ -233,7 +233,7 @@ follow_flow (Search *search, const TrcLinkEnd *end, const TrcSortItems *chain, G
 static gboolean
 follow (Search *search, const TrcLinkEnd *end, GError **error)
 {
-  TrcLinkEnd wanted = { end->key, end->kind, !end->leaves };
+  TrcLinkEnd wanted = { end->key, end->id, end->kind, !end->leaves };
   trc_autovec TrcSortItems candidates = { 0 };
 
   if (!find_candidates (search->model->analysis, search->event.track->device->host, &wanted,

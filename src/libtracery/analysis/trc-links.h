@@ -18,6 +18,7 @@ typedef enum
 typedef struct
 {
   guint64 key;
+  guint64 id; /* unique within one file and kind; correlation ids keep their order */
   TrcLinkKind kind;
   gboolean leaves;
   gboolean arrives;

@@ -19,7 +19,15 @@ typedef enum
 {
   KIND_IS_NODE = 1 << 0,
   KIND_HAS_KEYS = 1 << 1, /* that each of its events must be read with */
+  KIND_IS_BOOKKEEPING = 1 << 2,
 } KindFlags;
+
+/* With a million kinds, each event meets its own in a cold place; so this is small. */
+typedef struct
+{
+  guint32 op; /* atomic: of its events that add nothing to their identity; 0 until one is met */
+  guint32 flags;
+} KindNote;
 
 typedef struct
 {
@@ -36,7 +44,7 @@ typedef struct
   TrcScan *scan;
   GCancellable *cancellable;
   gboolean only_ops;
-  guint8 **kind_flags; /* by device */
+  KindNote **kinds; /* by device */
   guint8 *host_has_roots;
   Worker *workers;
 
@@ -68,9 +76,9 @@ flag_kinds (gsize index, guint worker, gpointer data, GError **error)
   Work *work = data;
   const TrcDevice *device = work->model->store->devices.data[index];
   gsize n_kinds = device->n_events > 0 ? device->kinds.len : 0;
-  guint8 *flags = work->kind_flags[index] = trc_new0 (guint8, n_kinds);
+  KindNote *notes = work->kinds[index] = trc_new0 (KindNote, n_kinds);
 
-  if (flags == NULL)
+  if (notes == NULL)
     return trc_fail_memory (error);
   for (guint32 i = 0; i < n_kinds; i++)
     {
@@ -78,8 +86,9 @@ flag_kinds (gsize index, guint worker, gpointer data, GError **error)
 
       if (args == NULL || !trc_keep_going (work->cancellable, i, error))
         return FALSE;
-      flags[i] = (trc_kind_measure_node (&device->kinds.data[i]) > 0 ? KIND_IS_NODE : 0) |
-                 (args->present & (OP_KEYS | NOTED_KEYS) ? KIND_HAS_KEYS : 0);
+      notes[i].flags = (device->kinds.data[i].bookkeeping ? KIND_IS_BOOKKEEPING : 0) |
+                       (trc_kind_measure_node (&device->kinds.data[i]) > 0 ? KIND_IS_NODE : 0) |
+                       (args->present & (OP_KEYS | NOTED_KEYS) ? KIND_HAS_KEYS : 0);
     }
   return TRUE;
 }
@@ -127,16 +136,25 @@ identify_op (Work *work,
              Worker *worker,
              TrcEventRef event,
              const TrcArgs *args,
-             gboolean is_node,
+             KindNote *kind,
              GError **error)
 {
+  gboolean needs_function = kind->flags & KIND_IS_NODE && work->model->debug->debug.ops.len > 0;
   guint64 identity =
       trc_pair (event.track->device->number, trc_tag_kind (event.track->tags[event.index]));
   guint32 number, op;
 
+  if (!(args->present & IDENTITY_KEYS) && !needs_function)
+    {
+      if ((op = __atomic_load_n (&kind->op, __ATOMIC_RELAXED)) == 0)
+        __atomic_store_n (&kind->op, op = describe_op (work, identity, event, error),
+                          __ATOMIC_RELAXED);
+      return op;
+    }
+
   for (guint64 keys = args->present & IDENTITY_KEYS; keys != 0; keys &= keys - 1)
     identity = hash_arg (identity, &args->list.data[args->position[__builtin_ctzll (keys)]]);
-  if (is_node && work->model->debug->debug.ops.len > 0)
+  if (needs_function)
     {
       const char *function = trc_join_find_function (work->model, event, &worker->other);
 
@@ -231,7 +249,7 @@ note_links (Work *work, Worker *worker, TrcChunk *chunk, TrcEventRef event, cons
       if (!trc_vec_push (&worker->ends, trc_link_end_pack (end, event.index - chunk->first)))
         return FALSE;
       if (is_launch && work->host_has_roots[event.track->device->host->number] &&
-          !trc_vec_push (&chunk->launches, (TrcSortItem){ end->key, event.index }))
+          !trc_vec_push (&chunk->launches, (TrcSortItem){ end->id, event.index }))
         return FALSE;
     }
   return TRUE;
@@ -268,31 +286,30 @@ scan_chunk (gsize index, guint worker_number, gpointer data, GError **error)
   Worker *worker = &work->workers[worker_number];
   TrcChunk *chunk = &work->scan->chunks.data[index];
   const TrcTrack *track = chunk->track;
-  const guint8 *kind_flags = work->kind_flags[track->device->number];
+  KindNote *kinds = work->kinds[track->device->number];
   TrcOpContent content = trc_track_get_op_content (track);
   guint32 *ops = work->new_ops != NULL ? work->new_ops->by_event[track->number] : NULL;
 
   worker->ends.len = 0;
   for (guint32 i = chunk->first; i < chunk->end && (ops != NULL || !work->only_ops); i++)
     {
-      guint32 kind = trc_tag_kind (track->tags[i]);
-      gboolean is_node = (kind_flags[kind] & KIND_IS_NODE) != 0;
+      KindNote *kind = &kinds[trc_tag_kind (track->tags[i])];
       const TrcArgs *args;
       gboolean is_op;
 
       if (!trc_keep_going (work->cancellable, i, error))
         return FALSE;
-      if (work->only_ops && track->kinds[kind].bookkeeping)
+      __builtin_prefetch (&kinds[trc_tag_kind (track->tags[MIN (i + 8, chunk->end - 1)])]);
+      if (work->only_ops && kind->flags & KIND_IS_BOOKKEEPING)
         continue;
-      if ((args = (kind_flags[kind] & KIND_HAS_KEYS ? trc_reader_read_all : trc_reader_read_own) (
+      if ((args = (kind->flags & KIND_HAS_KEYS ? trc_reader_read_all : trc_reader_read_own) (
                &worker->reader, track->device, track->tags[i], error)) == NULL)
         return FALSE;
 
-      is_op = !track->kinds[kind].bookkeeping &&
-              trc_event_is_op (track, content, is_node, args->present);
+      is_op = !(kind->flags & KIND_IS_BOOKKEEPING) &&
+              trc_event_is_op (track, content, (kind->flags & KIND_IS_NODE) != 0, args->present);
       if (is_op && ops != NULL &&
-          (ops[i] = identify_op (work, worker, (TrcEventRef){ track, i }, args, is_node, error)) ==
-              0)
+          (ops[i] = identify_op (work, worker, (TrcEventRef){ track, i }, args, kind, error)) == 0)
         return FALSE;
       if (!work->only_ops &&
           !note_event (work, worker, chunk, (TrcEventRef){ track, i }, args, is_op))
@@ -371,8 +388,8 @@ work_clear (Work *work)
       trc_vec_clear (&worker->ends);
     }
   for (gsize i = 0; i < work->model->store->devices.len; i++)
-    g_free (work->kind_flags[i]);
-  g_free (work->kind_flags);
+    g_free (work->kinds[i]);
+  g_free (work->kinds);
   g_free (work->host_has_roots);
   g_free (work->workers);
   trc_resolver_clear (&work->resolver);
@@ -392,7 +409,7 @@ run (TrcScan *scan, TrcModel *model, gboolean only_ops, GCancellable *cancellabl
                          scan,
                          cancellable,
                          only_ops,
-                         g_new0 (guint8 *, store->devices.len + 1),
+                         g_new0 (KindNote *, store->devices.len + 1),
                          g_new0 (guint8, store->hosts->len + 1),
                          g_new0 (Worker, trc_count_workers ()) };
 

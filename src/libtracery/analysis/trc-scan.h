@@ -41,7 +41,7 @@ typedef struct
   TRC_VEC (TrcGroupChange) groups;
   TRC_VEC (TrcRoot) roots;
   TRC_VEC (TrcReading) readings;
-  TrcSortItems launches; /* a link's key and an event, on either side of a launch */
+  TrcSortItems launches; /* a link's id and an event, on either side of a launch */
   TrcLinkBlock links;
 } TrcChunk;
 

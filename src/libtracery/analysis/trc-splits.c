@@ -183,65 +183,87 @@ find_step (const TrcAnalysis *analysis, gsize first, gsize end, gint64 time_ps)
              : TRC_NONE;
 }
 
-/* Which step of its host each launch was made in, by the launch's key. */
+/* Which step of its host each launch was made in. Ids mostly rise with time, so
+ * a run of ids of one step is kept as its first and last. */
 typedef struct
 {
   const TrcHost *host;
-  TrcIndex keys;
-  TrcIds steps;
+  TrcSortItems steps;
 } Launches;
 
 static void
 launches_clear (Launches *launches)
 {
-  trc_index_clear (&launches->keys);
   trc_vec_clear (&launches->steps);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Launches, launches_clear)
 
 static gboolean
-list_launches (Launches *launches, const TrcStage *stage, const TrcHost *host)
+list_launches (Launches *launches, const TrcStage *stage, const TrcHost *host, GError **error)
 {
-  gsize first, end = trc_analysis_find_steps (stage->analysis, host, &first);
+  gsize first, end = trc_analysis_find_steps (stage->analysis, host, &first), n_kept = 0;
+  TrcSortItems *steps = &launches->steps;
 
-  launches_clear (launches);
   launches->host = host;
+  steps->len = 0;
   TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
     {
       if (chunk->track->device->host != host || trc_device_is_accelerator (chunk->track->device))
         continue;
       TRC_VEC_FOREACH (launch, &chunk->launches)
-        {
-          guint32 step =
-              find_step (stage->analysis, first, end, chunk->track->start_ps[launch->value]);
-          guint32 number = step != TRC_NONE ? trc_index_add (&launches->keys, launch->key) : 0;
-
-          if (number == TRC_NONE || (step != TRC_NONE && number == launches->steps.len &&
-                                     !trc_vec_push (&launches->steps, step)))
-            return FALSE;
-        }
-      if (g_cancellable_is_cancelled (stage->cancellable))
-        break;
+        if (!trc_vec_push (
+                steps,
+                (TrcSortItem){ launch->key, find_step (stage->analysis, first, end,
+                                                       chunk->track->start_ps[launch->value]) }))
+          return trc_fail_memory (error);
+      if (g_cancellable_set_error_if_cancelled (stage->cancellable, error))
+        return FALSE;
     }
+  if (!trc_sort (steps->data, steps->len, stage->cancellable, error))
+    return FALSE;
+
+  for (gsize i = 0; i < steps->len; i++)
+    if (n_kept == 0 || i + 1 == steps->len ||
+        steps->data[i].value != steps->data[n_kept - 1].value ||
+        steps->data[i].value != steps->data[i + 1].value)
+      steps->data[n_kept++] = steps->data[i];
+  steps->len = n_kept;
   return TRUE;
+}
+
+/* `place` remembers the last answer, which is usually the next one too. */
+static guint32
+find_launch (const TrcSortItems *steps, guint64 id, gsize *place)
+{
+  const TrcSortItem *item;
+
+  if (*place == 0 || *place >= steps->len || id <= steps->data[*place - 1].key ||
+      id > steps->data[*place].key)
+    *place = trc_sort_search (steps->data, steps->len, id);
+  if (*place == steps->len)
+    return TRC_NONE;
+
+  item = &steps->data[*place];
+  return item->key == id || (*place > 0 && item[-1].value == item->value) ? (guint32) item->value
+                                                                          : TRC_NONE;
 }
 
 static void
 attribute_launches (Work *work, const Launches *launches)
 {
   const TrcScan *scan = work->stage->scan;
+  gsize place = 0;
 
   TRC_VEC_FOREACH (track, &work->device->tracks)
     for (gsize i = scan->first_chunk[(*track)->number]; i < scan->first_chunk[(*track)->number + 1];
          i++)
       TRC_VEC_FOREACH (launch, &scan->chunks.data[i].launches)
         {
-          guint32 number = trc_index_find (&launches->keys, launch->key);
+          guint32 step = find_launch (&launches->steps, launch->key, &place);
 
-          if (number < launches->steps.len)
-            add_work (&work->splits[launches->steps.data[number]],
-                      (*track)->start_ps[launch->value],
+          if (step != TRC_NONE)
+            add_work (&work->splits[step], (*track)->start_ps[launch->value],
                       trc_track_end (*track, (guint32) launch->value));
         }
 }
@@ -331,8 +353,8 @@ trc_splits_build (const TrcStage *stage, GError **error)
         continue;
       accelerated[device->host->number] |= trc_device_is_accelerator (device);
       if (trc_device_is_accelerator (device) && launches.host != device->host &&
-          !list_launches (&launches, stage, device->host))
-        return trc_fail_memory (error);
+          !list_launches (&launches, stage, device->host, error))
+        return FALSE;
       if (!split_device (stage, device,
                          trc_device_is_accelerator (device) ? &launches : &(Launches){ 0 }, error))
         return FALSE;

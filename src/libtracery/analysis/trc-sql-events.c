@@ -146,6 +146,14 @@ trc_sql_events_next (TrcSqlEvents *events, const TrcSql *sql)
 
       events->event =
           place != NULL ? (TrcEventRef){ tracks[place->track], place->event } : (TrcEventRef){ 0 };
+      if (place != NULL && events->position > events->name_end)
+        {
+          const TrcKind *kind = trc_track_kind (events->event.track, place->event);
+
+          events->name = kind->name;
+          events->name_size = (int) strlen (kind->name);
+          events->name_end = sql->name_spans[kind->name_id].value;
+        }
       return;
     }
   if (events->event.track != NULL && ++events->event.index < events->end_event)

@@ -33,6 +33,9 @@ typedef struct
   TrcEventRef event;
   gboolean is_by_name;
   guint64 position, end; /* in `by_name`; else track numbers */
+  const char *name;      /* of the events up to `name_end` in `by_name` */
+  guint64 name_end;
+  int name_size;
   guint32 end_event;
   gint64 start_ps, last_start_ps;
   char *device, *track;

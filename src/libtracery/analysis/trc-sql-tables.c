@@ -63,6 +63,12 @@ get_event (TrcSqlCursor *cursor, int column, sqlite3_context *result)
   const TrcTrack *track = cursor->events.event.track;
   guint32 index = cursor->events.event.index;
 
+  if (column == TRC_SQL_NAME && cursor->events.is_by_name)
+    {
+      sqlite3_result_text (result, cursor->events.name, cursor->events.name_size, SQLITE_STATIC);
+      return;
+    }
+
   /* Case by case, so that a scan touches only the columns that it asks for. */
   switch (column)
     {

@@ -57,7 +57,9 @@ trc_sweep_event (const TrcSelection *selection,
   if (enter != NULL)
     event.cookie = enter (data, index, parent != NULL ? parent->cookie : 0);
 
-  if (nests && track->duration_ps[index] > 0)
+  /* Most events end before the next begins, and need not wait for children. */
+  if (nests && track->duration_ps[index] > 0 && index + 1 < track->n_events &&
+      track->start_ps[index + 1] <= end_ps)
     return trc_vec_push (open, event);
   leave (data, &event);
   return TRUE;

@@ -2,6 +2,7 @@
 
 #include "trc-table.h"
 
+#include "store/trc-sort.h"
 #include "trc-units.h"
 
 #include <math.h>
@@ -142,8 +143,31 @@ trc_table_sort_rows (const TrcTable *table, TrcIds *rows, guint32 column, gboole
 {
   Order order = { table, column, descending };
 
-  if (rows->len > 0)
-    qsort_r (rows->data, rows->len, sizeof *rows->data, compare_rows, &order);
+  g_autofree TrcSortItem *items = trc_new (TrcSortItem, rows->len);
+  gboolean are_integers = items != NULL;
+
+  /* Comparing a million rows would miss the cache twenty times for each. Integers are sorted apart,
+   * which leaves only their ties. */
+  for (gsize i = 0; i < rows->len && are_integers; i++)
+    {
+      const TrcCell *cell = &trc_table_row (table, rows->data[i])[column];
+
+      are_integers = cell->type == TRC_CELL_INTEGER;
+      items[i] =
+          (TrcSortItem){ descending ? ~trc_sort_key (cell->integer) : trc_sort_key (cell->integer),
+                         rows->data[i] };
+    }
+  are_integers = are_integers && trc_sort (items, rows->len, NULL, NULL);
+
+  for (gsize first = 0, i = 0; i < rows->len; i++)
+    {
+      if (are_integers)
+        rows->data[i] = (guint32) items[i].value;
+      if (i + 1 < rows->len && (!are_integers || items[i + 1].key == items[i].key))
+        continue;
+      qsort_r (rows->data + first, i + 1 - first, sizeof *rows->data, compare_rows, &order);
+      first = i + 1;
+    }
 }
 
 static gboolean

@@ -11,6 +11,7 @@ typedef struct
   TrcTally *tally;
   const TrcSelection *selection;
   GCancellable *cancellable;
+  const TrcSortItem *largest_first; /* so that no core is left with a long track at the end */
 } Work;
 
 typedef struct
@@ -47,31 +48,44 @@ trc_op_dup_group (const TrcOps *ops, const TrcOp *op, TrcGrouping by)
     }
 }
 
+/* Saturates without a branch, as neither can be negative. */
+static inline gint64
+add_amounts (gint64 a, gint64 b)
+{
+  return (gint64) MIN ((guint64) a + (guint64) b, G_MAXINT64);
+}
+
+/* Compared as unsigned, an unknown maximum wins, and so stays unknown. */
 static inline void
 add_total (TrcTotal *total, const TrcTotal *other)
 {
-  total->min_ps = total->count == 0 ? other->min_ps : MIN (total->min_ps, other->min_ps);
-  total->max_ps = total->count == 0
-                      ? other->max_ps
-                      : (gint64) MAX ((guint64) total->max_ps, (guint64) other->max_ps);
-  total->count = trc_add (total->count, other->count);
-  total->total_ps = trc_add (total->total_ps, other->total_ps);
-  total->self_ps = trc_add (total->self_ps, other->self_ps);
+  total->min_ps = MIN (total->min_ps, other->min_ps);
+  total->max_ps = (gint64) MAX ((guint64) total->max_ps, (guint64) other->max_ps);
+  total->count = add_amounts (total->count, other->count);
+  total->total_ps = add_amounts (total->total_ps, other->total_ps);
+  total->self_ps = add_amounts (total->self_ps, other->self_ps);
 }
 
 void
 trc_total_add (TrcTotal *total, const TrcTotal *other)
 {
-  add_total (total, other);
+  if (total->count == 0)
+    *total = *other;
+  else
+    add_total (total, other);
 }
 
 /* `used` has room for every slot. */
 static inline void
 add_to_slot (TrcSums *sums, guint32 slot, const TrcTotal *total)
 {
-  if (G_UNLIKELY (sums->totals[slot].count == 0))
-    sums->used.data[sums->used.len++] = slot;
-  add_total (&sums->totals[slot], total);
+  if (G_LIKELY (sums->totals[slot].count != 0))
+    add_total (&sums->totals[slot], total);
+  else
+    {
+      sums->totals[slot] = *total;
+      sums->used.data[sums->used.len++] = slot;
+    }
 }
 
 G_ALWAYS_INLINE static inline void
@@ -110,7 +124,7 @@ tally_track (gsize index, guint worker, gpointer data, GError **error)
 {
   Work *work = data;
   const TrcTally *tally = work->tally;
-  const TrcSelected *selected = &work->selection->tracks.data[index];
+  const TrcSelected *selected = &work->selection->tracks.data[work->largest_first[index].value];
   const TrcTrack *track = selected->track;
   Visit visit = { *work->selection, *selected, track->tags,
                   .takes_all = selected->kinds == NULL && work->selection->op_mask == NULL,
@@ -157,6 +171,7 @@ gboolean
 trc_tally_run (TrcTally *tally, const TrcFilter *filter, GCancellable *cancellable, GError **error)
 {
   g_auto (TrcSelection) selection = { 0 };
+  trc_autovec TrcSortItems order = { 0 };
   Work work = { tally, &selection, cancellable };
 
   if (!prepare_sums (tally->sums, tally->n_slots, error) ||
@@ -165,7 +180,14 @@ trc_tally_run (TrcTally *tally, const TrcFilter *filter, GCancellable *cancellab
 
   empty_sums (tally->sums);
   drop_copies (&selection, tally->model);
-  if (!trc_parallel (selection.tracks.len, tally_track, &work, cancellable, error))
+  TRC_VEC_FOREACH (selected, &selection.tracks)
+    if (!trc_vec_push (&order,
+                       (TrcSortItem){ ~(guint64) (selected->end - selected->first), order.len }))
+      return trc_fail_memory (error);
+
+  work.largest_first = order.data;
+  if (!trc_sort (order.data, order.len, cancellable, error) ||
+      !trc_parallel (order.len, tally_track, &work, cancellable, error))
     return FALSE;
 
   for (TrcSums *sums = tally->sums + 1; sums < tally->sums + trc_count_workers (); sums++)
