@@ -61,21 +61,13 @@ create_context (void)
   return cr;
 }
 
-/* Takes over the tree. */
 static void
-exercise_tree (TraceryCallTree *tree, gboolean thoroughly)
+exercise_tree_further (TraceryCallTree *tree)
 {
-  g_autoptr (TraceryCallTree) owned = tree;
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
   g_autoptr (TraceryCallTree) inverted = NULL;
   g_autoptr (TraceryFlameGraph) graph = NULL;
   cairo_t *cr;
-
-  if (tree == NULL)
-    return;
-  read_table (tracery_call_tree_list_lines (tree, NULL, NULL));
-  if (!thoroughly)
-    return;
 
   read_table (tracery_call_tree_list_functions (tree, NULL, NULL));
   drop (tracery_call_tree_dup_stack (tree, 1));
@@ -91,6 +83,18 @@ exercise_tree (TraceryCallTree *tree, gboolean thoroughly)
   if (graph != NULL)
     tracery_flame_graph_draw (graph, cr, WIDTH, HEIGHT);
   cairo_destroy (cr);
+}
+
+/* Takes over the tree. */
+static void
+exercise_tree (TraceryCallTree *tree, gboolean thoroughly)
+{
+  if (tree == NULL)
+    return;
+  read_table (tracery_call_tree_list_lines (tree, NULL, NULL));
+  if (thoroughly)
+    exercise_tree_further (tree);
+  drop (tree);
 }
 
 static void

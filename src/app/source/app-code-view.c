@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A text buffer is filled on the main thread, and lays out each line whole. */
-#define CHUNK_SIZE (16 << 10)
+#define CHUNK_SIZE (8 << 10)
 #define MIN_LINE_COST 64
 #define MAX_LINE_LENGTH 1000
 
@@ -22,7 +22,6 @@
 
 /* Where the marked line is scrolled to, as a share of the height. */
 #define LINE_POSITION 0.35
-#define MAX_SCROLL_FRAMES 30
 
 enum
 {
@@ -42,9 +41,9 @@ struct _AppCodeView
   TracerySource *source;
   guint n_filled; /* lines */
   guint fill_id;
-  guint scroll_id;
+  guint measure_id;
   guint resize_id;
-  guint n_scroll_frames; /* left to try */
+  gboolean awaits_size; /* before it can scroll to the line */
   guint line;
   guint column;
   gboolean is_moving; /* the cursor, and not by the user */
@@ -85,14 +84,37 @@ mark_column (AppCodeView *self, const GtkTextIter *line_start)
   gtk_text_buffer_apply_tag (self->buffer, self->column_tag, &from, &to);
 }
 
+/* The view measures changed lines when it is allocated, or else while it is
+ * drawn, which is too late to resize the scrollbars. */
+static void
+measure_before_drawing (AppCodeView *self)
+{
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+/* Only from where it is: every line in the range would be laid out again. */
+static void
+remove_tag (AppCodeView *self, GtkTextTag *tag)
+{
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_start_iter (self->buffer, &start);
+  if (!gtk_text_iter_has_tag (&start, tag) && !gtk_text_iter_forward_to_tag_toggle (&start, tag))
+    return;
+  end = start;
+  gtk_text_iter_forward_to_tag_toggle (&end, tag);
+  gtk_text_buffer_remove_tag (self->buffer, tag, &start, &end);
+}
+
 static gboolean
 mark_line (AppCodeView *self, GtkTextIter *start)
 {
   GtkTextIter end;
 
-  gtk_text_buffer_get_bounds (self->buffer, start, &end);
-  gtk_text_buffer_remove_tag (self->buffer, self->line_tag, start, &end);
-  gtk_text_buffer_remove_tag (self->buffer, self->column_tag, start, &end);
+  measure_before_drawing (self);
+
+  remove_tag (self, self->line_tag);
+  remove_tag (self, self->column_tag);
   if (self->line == 0 || self->line > self->n_filled)
     return FALSE;
 
@@ -114,11 +136,10 @@ wrap_line (AppCodeView *self, const GtkTextIter *line_start)
       MIN (strspn (line, " ") + TAB_WIDTH * strspn (line, "\t") + WRAP_INDENT, MAX_WRAP_INDENT),
       ' ');
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), spaces);
-  GtkTextIter start, end;
+  GtkTextIter end;
   int width;
 
-  gtk_text_buffer_get_bounds (self->buffer, &start, &end);
-  gtk_text_buffer_remove_tag (self->buffer, self->wrap_tag, &start, &end);
+  remove_tag (self, self->wrap_tag);
   pango_layout_get_pixel_size (layout, &width, NULL);
   g_object_set (
       self->wrap_tag, "indent",
@@ -131,36 +152,40 @@ wrap_line (AppCodeView *self, const GtkTextIter *line_start)
   gtk_adjustment_set_value (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self)), 0);
 }
 
-/* Lines are measured in the background, which moves the marked one, so this
- * goes on until it rests. Scrolling to a mark gives up before that. */
+/* Gives whether the view has a size yet. Scrolling to a mark would be animated,
+ * and the animation is dropped whenever a line is measured. */
 static gboolean
-scroll_to_line (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+scroll_now (AppCodeView *self)
 {
-  AppCodeView *self = APP_CODE_VIEW (widget);
   GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self));
-  double before = gtk_adjustment_get_value (adjustment),
-         page = gtk_adjustment_get_page_size (adjustment);
+  double page = gtk_adjustment_get_page_size (adjustment);
   GtkTextIter iter;
   int y, height;
+
+  if (gtk_widget_get_height (GTK_WIDGET (self)) <= 0)
+    return FALSE;
 
   gtk_text_buffer_get_iter_at_line (self->buffer, &iter, (int) MAX (self->line, 1) - 1);
   gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self), &iter, &y, &height);
   gtk_adjustment_set_value (adjustment, floor (y - LINE_POSITION * MAX (page - height, 0)));
-  if (--self->n_scroll_frames > 0 &&
-      (page <= 0 || height == 0 || gtk_adjustment_get_value (adjustment) != before ||
-       self->n_scroll_frames > MAX_SCROLL_FRAMES - 4))
-    return G_SOURCE_CONTINUE;
-
-  self->scroll_id = 0;
-  return G_SOURCE_REMOVE;
+  return TRUE;
 }
 
 static void
+on_measured (gpointer data)
+{
+  AppCodeView *self = data;
+
+  self->measure_id = 0;
+  self->awaits_size = self->line > 0 && !scroll_now (self);
+}
+
+/* Lines have no height until the view has measured them, which it does before it is idle. */
+static void
 start_scrolling (AppCodeView *self)
 {
-  self->n_scroll_frames = MAX_SCROLL_FRAMES;
-  if (self->scroll_id == 0 && self->line > 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
-    self->scroll_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_line, NULL, NULL);
+  if (self->measure_id == 0)
+    self->measure_id = g_idle_add_once (on_measured, self);
 }
 
 /* A line that is well in sight stays where it is. */
@@ -210,7 +235,7 @@ fill (gpointer data)
   AppCodeView *self = data;
 
   guint n_lines = tracery_source_get_n_lines (self->source), first = self->n_filled;
-  GtkTextIter start;
+  GtkTextIter start, end;
 
   self->is_moving = TRUE;
   for (gsize size = 0; size < CHUNK_SIZE && self->n_filled < n_lines;)
@@ -226,7 +251,12 @@ fill (gpointer data)
     }
   self->is_moving = FALSE;
 
-  if (self->line > first)
+  gtk_text_buffer_get_iter_at_line (self->buffer, &start, (int) first);
+  gtk_text_buffer_get_end_iter (self->buffer, &end);
+  gtk_source_buffer_ensure_highlight (GTK_SOURCE_BUFFER (self->buffer), &start, &end);
+  measure_before_drawing (self);
+
+  if (self->line > first && self->line <= self->n_filled)
     reveal_line (self, TRUE);
   if (self->n_filled < n_lines)
     return G_SOURCE_CONTINUE;
@@ -265,7 +295,7 @@ on_event (AppCodeView *self, GdkEvent *event)
   if (gdk_event_get_event_type (event) != GDK_BUTTON_RELEASE ||
       gdk_button_event_get_button (event) != GDK_BUTTON_PRIMARY ||
       gdk_event_get_surface (event) != gtk_native_get_surface (native) ||
-      gtk_text_buffer_get_has_selection (self->buffer) || !gdk_event_get_position (event, &x, &y))
+      !gdk_event_get_position (event, &x, &y))
     return GDK_EVENT_PROPAGATE;
 
   gtk_native_get_surface_transform (native, &left, &top);
@@ -274,10 +304,16 @@ on_event (AppCodeView *self, GdkEvent *event)
                                  &point))
     return GDK_EVENT_PROPAGATE;
 
+  if (gtk_text_buffer_get_has_selection (self->buffer) &&
+      point.x >
+          (float) gtk_widget_get_width (gtk_text_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT)))
+    return GDK_EVENT_PROPAGATE;
+
   gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, 0, (int) point.y, NULL,
                                          &buffer_y);
   gtk_text_view_get_line_at_y (view, &iter, buffer_y, NULL);
-  if ((guint) gtk_text_iter_get_line (&iter) + 1 != self->line)
+  if ((guint) gtk_text_iter_get_line (&iter) + 1 != self->line ||
+      gtk_text_buffer_get_has_selection (self->buffer))
     gtk_text_buffer_place_cursor (self->buffer, &iter);
   on_cursor_moved (self);
   g_signal_emit (self, signals[SIGNAL_LINE_PICKED], 0);
@@ -312,6 +348,18 @@ update_colors (AppCodeView *self)
   g_object_set (self->column_tag, "background-rgba", &line, NULL);
 }
 
+/* GtkSourceView 5.6 leaves them in place, each with a reference to the view. */
+static void
+remove_renderers (AppCodeView *self)
+{
+  GtkSourceGutter *gutter =
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT);
+  GtkWidget *renderer;
+
+  while ((renderer = gtk_widget_get_first_child (GTK_WIDGET (gutter))) != NULL)
+    gtk_source_gutter_remove (gutter, GTK_SOURCE_GUTTER_RENDERER (renderer));
+}
+
 static void
 app_code_view_dispose (GObject *object)
 {
@@ -319,6 +367,9 @@ app_code_view_dispose (GObject *object)
 
   g_clear_handle_id (&self->fill_id, g_source_remove);
   g_clear_handle_id (&self->resize_id, g_source_remove);
+  g_clear_handle_id (&self->measure_id, g_source_remove);
+  if (g_steal_pointer (&self->gutter) != NULL)
+    remove_renderers (self);
   g_signal_handlers_disconnect_by_data (adw_style_manager_get_default (), self);
   if (self->buffer != NULL)
     g_signal_handlers_disconnect_by_func (self->buffer, on_cursor_moved, self);
@@ -344,16 +395,11 @@ app_code_view_size_allocate (GtkWidget *widget, int width, int height, int basel
   AppCodeView *self = APP_CODE_VIEW (widget);
 
   GTK_WIDGET_CLASS (app_code_view_parent_class)->size_allocate (widget, width, height, baseline);
+  if (self->awaits_size)
+    start_scrolling (self);
   if (self->resize_id == 0 &&
       app_cost_gutter_get_narrow (self->gutter) != (width < NARROW_WIDTH_PX))
     self->resize_id = g_idle_add_once (update_gutter, self);
-}
-
-static void
-app_code_view_map (GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS (app_code_view_parent_class)->map (widget);
-  start_scrolling (APP_CODE_VIEW (widget));
 }
 
 /* The buffer and the gutter are set up once the parent has its own. */
@@ -397,7 +443,7 @@ app_code_view_class_init (AppCodeViewClass *klass)
 
   object_class->dispose = app_code_view_dispose;
   object_class->constructed = app_code_view_constructed;
-  GTK_WIDGET_CLASS (klass)->map = app_code_view_map;
+
   GTK_WIDGET_CLASS (klass)->size_allocate = app_code_view_size_allocate;
   signals[SIGNAL_LINE_CHANGED] = g_signal_new (
       "line-changed", APP_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
@@ -443,6 +489,7 @@ app_code_view_set_source (AppCodeView *self, TracerySource *source)
   self->is_moving = TRUE;
   gtk_text_buffer_set_text (self->buffer, "", 0);
   self->is_moving = FALSE;
+  measure_before_drawing (self);
   if (source == NULL)
     return;
 

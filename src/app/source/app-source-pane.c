@@ -45,6 +45,7 @@ struct _AppSourcePane
   AppJob first_line_job;
   gboolean needs_costs; /* both wait until the pane is shown */
   gboolean needs_share;
+  guint divider_id;
   int lists_height;         /* as last set here; if it differs now, the user has chosen one */
   gboolean is_following;    /* the costs are those of the session's call trees */
   gboolean has_shown_lines; /* of this document */
@@ -387,9 +388,12 @@ on_hot_line_chosen (AppSourcePane *self, const AppPlace *place, gboolean is_acti
 
 /* The divider's limit grows with the pane. */
 static void
-on_paned_resized (AppSourcePane *self)
+move_divider (gpointer data)
 {
+  AppSourcePane *self = data;
   int limit;
+
+  self->divider_id = 0;
 
   if (self->lists_height != 0 && gtk_paned_get_position (self->paned) != self->lists_height)
     return;
@@ -397,6 +401,14 @@ on_paned_resized (AppSourcePane *self)
   g_object_get (self->paned, "max-position", &limit, NULL);
   gtk_paned_set_position (self->paned, MIN ((int) (LISTS_SHARE * limit), MAX_LISTS_HEIGHT_PX));
   self->lists_height = gtk_paned_get_position (self->paned);
+}
+
+/* This comes during allocation, when nothing may move. */
+static void
+on_paned_resized (AppSourcePane *self)
+{
+  if (self->divider_id == 0)
+    self->divider_id = g_idle_add_once (move_divider, self);
 }
 
 static void
@@ -434,6 +446,7 @@ app_source_pane_dispose (GObject *object)
   app_job_cancel (&self->costs_job);
   app_job_cancel (&self->first_line_job);
   app_job_cancel (&self->share_job);
+  g_clear_handle_id (&self->divider_id, g_source_remove);
   g_clear_object (&self->costs);
 
   G_OBJECT_CLASS (app_source_pane_parent_class)->dispose (object);

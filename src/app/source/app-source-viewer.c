@@ -307,6 +307,16 @@ app_source_viewer_dispose (GObject *object)
   AppSourceViewer *self = APP_SOURCE_VIEWER (object);
 
   g_signal_handlers_disconnect_by_data (app_get_settings (), self);
+  /* A source view and its gutter hold each other. */
+  if (self->code != NULL)
+    {
+      g_autoptr (GObject) code = G_OBJECT (g_object_ref (g_steal_pointer (&self->code)));
+
+      gtk_scrolled_window_set_child (
+          GTK_SCROLLED_WINDOW (gtk_widget_get_parent (GTK_WIDGET (code))), NULL);
+      g_object_run_dispose (code);
+    }
+
   app_job_cancel (&self->job);
   app_release (g_steal_pointer (&self->finder));
   app_release (g_steal_pointer (&self->document));
