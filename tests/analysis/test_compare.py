@@ -73,7 +73,8 @@ class Compare(TestCase):
         after = [("fusion.2", "f/a/mul", 5, 100), ("fusion.3", "f/b/add", 9, 500)]
         changes = self.diff(build(before), build(after))
         self.assertEqual(pick(changes, "before_name", "name", "change")[:3], [
-            ("fusion.2", "fusion.3", 300), ("fusion.3", "fusion.3", -40), ("fusion.1", "fusion.2", 0),
+            ("fusion.2", "fusion.3", 300), ("fusion.3", "fusion.3", -40),
+            ("fusion.1", "fusion.2", 0),
         ])
         self.assertEqual(pick(self.diff(build(before), build(after), "--by", "scope"), "name",
                               "change"), [("f/b", 300), ("f/gone", -40), ("f/a", 0)])

@@ -34,8 +34,8 @@ class Derived(TestCase):
         self.assertEqual([e[0] for e in tracks["Framework Ops"]],
                          ["dot_general", "add", "exp", "exp"])
         # The gap before the last op is more than twice any open span.
-        self.assertEqual(tracks["Framework Name Scope"],
-                         [("f", 0, 30), ("a", 0, 20), ("b", 20, 10), ("f", 400, 10), ("b", 400, 10)])
+        self.assertEqual(tracks["Framework Name Scope"], [
+            ("f", 0, 30), ("a", 0, 20), ("b", 20, 10), ("f", 400, 10), ("b", 400, 10)])
         self.assertEqual(tracks["Source code"],
                          [("m.py:1", 0, 20), ("m.py:2", 20, 10), ("m.py:2", 400, 10)])
 

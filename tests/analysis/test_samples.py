@@ -108,7 +108,7 @@ class Samples(TestCase):
                 for id, file, line in query(document, "SELECT event_id, file, line FROM ops"):
                     event = document.get_event(id)
                     stack = event.get_stack()
-                    verdict = "miss" if not stack else "ambiguous" if stack.get_uncertain() else "hit"
+                    verdict = ("hit", "ambiguous")[stack.get_uncertain()] if stack else "miss"
                     found[event.get_long_name(), verdict, f"{file}:{line}" if file else ""] += 1
                 with self.subTest(f"{table.parent.name} {kind}"):
                     self.assertEqual(found, wanted)
@@ -121,10 +121,11 @@ class Samples(TestCase):
 
     def test_sql_agrees_with_top_and_nothing_differs_from_itself(self):
         sql = "SELECT name, count(*) count, sum(duration_ps) total_ps FROM events GROUP BY name"
+        keys = "name", "count", "total_ps"
         paths = [path for _, path, _ in captures()]
         paths += [p for p in samples("timeline").rglob("*.trace") if "expected" not in p.parts]
         for path in paths:
             with self.subTest(str(path)):
-                self.assertEqual(sorted(pick(cli_json("top", path), "name", "count", "total_ps")),
-                                 sorted(tuple(row.values()) for row in cli_json("query", sql, path)))
+                self.assertCountEqual(pick(cli_json("top", path), *keys),
+                                      pick(cli_json("query", sql, path), *keys))
                 self.assertEqual({row["change"] for row in cli_json("diff", path, path)}, {0})

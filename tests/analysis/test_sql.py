@@ -54,7 +54,8 @@ class Sql(TestCase):
             5: [{1: 1, 2: 3}, {1: 2, 2: 4}], 6: ["", "cpu", "count", "main", "leaf", "k", 'v"'],
         }))
         sql = """SELECT value, labels ->> 'k' label, f.function, f.line, p.function caller
-                 FROM samples JOIN frames f ON f.id = frame_id JOIN frames p ON p.id = f.parent_id"""
+                 FROM samples JOIN frames f ON f.id = frame_id
+                 JOIN frames p ON p.id = f.parent_id"""
         self.assertEqual(cli_json("query", sql, path), [
             {"value": 7, "label": 'v"', "function": "leaf", "line": 20, "caller": "main"}])
 

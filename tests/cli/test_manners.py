@@ -37,8 +37,8 @@ class Manners(TestCase):
         for args in [[], ["nonsense"], ["info"], ["info", "--nonsense", JAX_TRAIN],
                      ["events", "--start", "5", JAX_TRAIN], ["top", "--by", "x", JAX_TRAIN],
                      ["events", "--json", "--csv", JAX_TRAIN], ["render", JAX_TRAIN],
-                     ["render", "-o", "a.gif", JAX_TRAIN], ["diff", JAX_TRAIN], ["query", JAX_TRAIN],
-                     ["events", "--start", "2ms", "--end", "1ms", JAX_TRAIN]]:
+                     ["render", "-o", "a.gif", JAX_TRAIN], ["diff", JAX_TRAIN],
+                     ["query", JAX_TRAIN], ["top", "--start", "2ms", "--end", "1ms", JAX_TRAIN]]:
             result = cli(*args, status=2)
             self.assertEqual(result.stdout, "")
             self.assertNotEqual(result.stderr, "")

@@ -101,6 +101,18 @@ find_anchor (const TrcTimeline *self, guint64 id, double *x, double *y)
   return TRUE;
 }
 
+/* An op's link to its own hidden end mark would only strike out its label. */
+static gboolean
+stays_in_its_row (const TrcTimeline *self, TrcArrow arrow)
+{
+  TrcEventRef from = trc_model_find_event (self->model, arrow.from),
+              to = trc_model_find_event (self->model, arrow.to);
+  cairo_rectangle_t box;
+
+  return from.track == to.track &&
+         !(trc_timeline_locate (self, from, &box) && trc_timeline_locate (self, to, &box));
+}
+
 static void
 draw_arrows (TrcTimeline *self, TrcCanvas *canvas)
 {
@@ -117,7 +129,8 @@ draw_arrows (TrcTimeline *self, TrcCanvas *canvas)
       TrcArrow arrow = g_array_index (self->overlay.arrows, TrcArrow, i);
       double x0, y0, x1, y1, bend;
 
-      if (!find_anchor (self, arrow.from, &x0, &y0) || !find_anchor (self, arrow.to, &x1, &y1))
+      if (stays_in_its_row (self, arrow) || !find_anchor (self, arrow.from, &x0, &y0) ||
+          !find_anchor (self, arrow.to, &x1, &y1))
         continue;
       bend = MAX (fabs (x1 - x0) / 2, 24);
       cairo_move_to (cr, x0, y0);

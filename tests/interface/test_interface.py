@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: MIT
+"""What programs rely on, against the record of what was released.
+
+A recorded line must never go or change. To record additions, run the test with TRACERY_RECORD=1.
+"""
+
+import os
+import re
+import subprocess
+import time
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+from harness import BUILD_ROOT, DATA, TestCase, child_environment, cli, cli_json
+from xspace import Space
+
+CORE = "{http://www.gtk.org/introspection/core/1.0}"
+C = "{http://www.gtk.org/introspection/c/1.0}"
+APP_ID = "io.github.tracery.Tracery"
+CAPTURE = DATA / "timeline/jax-train.xplane.pb.zst"
+PROFILE = DATA / "profiles/go-cpu.pprof"
+
+
+def describe_value(node):
+    kind = next(child for child in node if child.tag in (CORE + "type", CORE + "array"))
+    words = [kind.get("name") or kind.get(C + "type"), node.get("direction")]
+    words += [flag for flag in ("nullable", "writable") if node.get(flag) == "1"]
+    words += ["owned"] if node.get("transfer-ownership") == "full" else []
+    return " ".join(filter(None, words))
+
+
+def describe_member(owner, node):
+    tag, name = node.tag.removeprefix(CORE), f"{owner}.{node.get('name')}"
+    if tag in ("method", "constructor", "function", "callback"):
+        parameters = node.findall(f"{CORE}parameters/{CORE}parameter")
+        listed = ", ".join(f"{p.get('name')}: {describe_value(p)}" for p in parameters)
+        result = describe_value(node.find(CORE + "return-value"))
+        return f"{name} ({listed}) -> {result}" + (" throws" if node.get("throws") else "")
+    if tag == "property":
+        return f"{name} property {describe_value(node)}"
+    if tag == "member":
+        return f"{name} = {node.get('value')}"
+    return f"{name} {tag}" if tag in ("class", "enumeration", "implements") else None
+
+
+def list_keys(prefix, value):
+    if isinstance(value, list):
+        return {key for item in value for key in list_keys(prefix + "[]", item)}
+    if isinstance(value, dict) and not prefix.endswith(".args"):
+        return {key for name in value for key in list_keys(f"{prefix}.{name}", value[name])}
+    kinds = {int: "number", float: "number", str: "string", bool: "boolean", dict: "object"}
+    return set() if value is None else {f"{prefix} {kinds[type(value)]}"}
+
+
+class Interface(TestCase):
+    def check(self, name, lines):
+        path, lines = Path(__file__).with_name(name + ".txt"), set(lines)
+        recorded = set(path.read_text().splitlines())
+        self.assertEqual(sorted(recorded - lines), [], "these were released and must stay")
+        if os.environ.get("TRACERY_RECORD"):
+            path.write_text("".join(line + "\n" for line in sorted(lines)))
+        else:
+            self.assertEqual(sorted(lines - recorded), [], "record these with TRACERY_RECORD=1")
+
+    def test_symbols(self):
+        library = BUILD_ROOT / "src/libtracery/libtracery-1.so.0"
+        listing = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
+        self.check("symbols", re.findall(r"(?m) T (tracery_\w+)$", listing))
+
+    def test_introspection(self):
+        namespace = ET.parse(BUILD_ROOT / "src/libtracery/Tracery-1.gir").find(CORE + "namespace")
+        lines = [describe_member("Tracery", node) for node in namespace]
+        lines += [describe_member(owner.get("name"), node) for owner in namespace for node in owner]
+        self.check("gir", filter(None, lines))
+
+    def test_commands_and_options(self):
+        commands = re.findall(r"(?m)^  (\w+)  ", cli("--help").stdout)
+        pattern = r"(?m)(?:^  |, )(--[\w-]+|-\w(?=,))"
+        self.check("options", [
+            f"{command} {option}" for command in commands
+            for option in re.findall(pattern, cli(command, "--help").stdout)
+        ])
+
+    def write_gpu_capture(self):
+        space = Space(warnings=["odd"])
+        host = space.plane("/host:CPU").line("main").event("backend_compile", 0, 5)
+        host.event("MemoryAllocation", 1, allocator_name="a", bytes_allocated=1)
+        details = "regs:1 grid:1,1,1 block:1,1,1 occ_pct:1"
+        space.plane("/device:GPU:0").line("Stream #1").event("k", 0, 5, kernel_details=details)
+        return self.write("gpu.xplane.pb", bytes(space))
+
+    def test_json_keys(self):
+        gpu, scripts = self.write_gpu_capture(), DATA / "timeline/scripts"
+        runs = [
+            ("info", gpu), ("info", PROFILE), ("summary", CAPTURE), ("summary", gpu),
+            ("events", "--args", "--stack", "--derived", "--name", "dot.14", CAPTURE),
+            ("top", "--by", "line", "--source-dir", scripts, CAPTURE), ("top", "--kernels", gpu),
+            ("top", "--by", "line", PROFILE), ("steps", CAPTURE), ("steps", "--split", CAPTURE),
+            ("gaps", CAPTURE), ("annotate", scripts / "model.py", CAPTURE),
+            ("stacks", DATA / "frames/tiny"), ("diff", CAPTURE, CAPTURE),
+        ]
+        self.check("json", {key for run in runs for key in list_keys(run[0], cli_json(*run))})
+
+    def test_sql_columns(self):
+        sql = """SELECT t.name || '.' || c.name || ' ' || coalesce(nullif(c.type, ''), 'ANY') line
+                 FROM sqlite_schema t, pragma_table_xinfo(t.name) c"""
+        self.check("sql", [row["line"] for row in cli_json("query", sql, PROFILE)])
+
+    def test_actions(self):
+        from gi.repository import Gio, GLib
+
+        def describe(path):
+            call = (APP_ID, "/" + APP_ID.replace(".", "/") + path, "org.gtk.Actions", "DescribeAll")
+            for _ in range(300):
+                try:
+                    return bus.call_sync(*call, None, None, flags, 30000, None).unpack()[0]
+                except GLib.Error:
+                    time.sleep(0.1)
+            self.fail("the app did not appear on the bus")
+
+        bus, flags = Gio.bus_get_sync(Gio.BusType.SESSION), Gio.DBusCallFlags.NO_AUTO_START
+        with subprocess.Popen([BUILD_ROOT / "src/app/tracery"], env=child_environment()) as app:
+            try:
+                groups = {"win": describe("/window/1"), "app": describe("")}
+            finally:
+                app.kill()
+        self.check("actions", [f"{group}.{name}({action[1]})" for group, actions in groups.items()
+                               for name, action in actions.items()])
