@@ -108,9 +108,10 @@ app_compare_query_start (const AppCompareQuery *query,
                          gpointer owner,
                          AppDoneFunc done)
 {
-  AppCompareQuery *copy = g_new (AppCompareQuery, 1);
+  AppCompareQuery *copy = g_new0 (AppCompareQuery, 1);
 
-  *copy = (AppCompareQuery){ .by = query->by, .normalizes = query->normalizes };
+  copy->by = query->by;
+  copy->normalizes = query->normalizes;
   for (int side = 0; side < APP_N_SIDES; side++)
     {
       g_set_object (&copy->documents[side], query->documents[side]);

@@ -148,9 +148,12 @@ app_flame_query_start (const AppFlameQuery *query,
                        TraceryDocument *document,
                        TraceryFilter *filter)
 {
-  AppFlameQuery *copy = g_new (AppFlameQuery, 1);
+  AppFlameQuery *copy = g_new0 (AppFlameQuery, 1);
 
-  *copy = (AppFlameQuery){ NULL, query->by, app_steps_new (), query->folds, query->inverts };
+  copy->by = query->by;
+  copy->folds = query->folds;
+  copy->inverts = query->inverts;
+  copy->steps = app_steps_new ();
   g_set_object (&copy->profile, query->profile);
   for (guint i = 0; i < query->steps->len; i++)
     {
