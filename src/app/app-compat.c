@@ -171,7 +171,9 @@ app_show_alert (GtkWidget *owner,
   add_response (dialog, "close", label != NULL ? _ ("_Cancel") : _ ("_Close"));
   if (label != NULL)
     add_response (dialog, "accept", label);
-  g_object_set (dialog, "default-response", label != NULL ? "accept" : "close", NULL);
+  /* A default would take Enter away from the rows of a list. */
+  if (label != NULL || child == NULL)
+    g_object_set (dialog, "default-response", label != NULL ? "accept" : "close", NULL);
   g_object_set_data_full (dialog, "action", g_strdup (action), g_free);
   if (action != NULL)
     g_signal_connect_object (dialog, "response::accept", G_CALLBACK (on_alert_accepted), owner,

@@ -18,9 +18,13 @@ list_names (GListModel *steps, gboolean with_hosts)
     {
       g_autoptr (TraceryRow) step = g_list_model_get_item (steps, i);
       g_autofree char *duration = tracery_row_format (step, "duration_ps");
+      g_autoptr (GVariant) number = tracery_row_dup_value (step, "number");
       GString *name = g_string_new (NULL);
 
       trc_append_printable (name, tracery_row_get_string (step, "name"), MAX_NAME_LENGTH);
+      if (number != NULL)
+        g_string_append_printf (name, " %" G_GINT64_FORMAT,
+                                tracery_row_get_integer (step, "number"));
       if (with_hosts)
         {
           g_string_append (name, " · ");

@@ -8,6 +8,7 @@
 #include <trc-escape.h>
 
 #define MAX_CELL_LENGTH 300
+#define MIN_TEXT_LENGTH 16
 
 /* A list view makes widgets for this many rows at once, which would stall a frame. */
 #define N_EAGER_ROWS 210
@@ -141,9 +142,9 @@ static void
 on_setup_cell (GObject *column, GtkListItem *item)
 {
   gboolean numeric = g_object_get_data (column, "numeric") != NULL;
-  GtkWidget *cell = g_object_new (
-      GTK_TYPE_INSCRIPTION, "xalign", numeric ? 1.0 : 0.0, "min-chars", numeric ? 8 : 14,
-      "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, "has-tooltip", TRUE, NULL);
+  GtkWidget *cell =
+      g_object_new (GTK_TYPE_INSCRIPTION, "xalign", numeric ? 1.0 : 0.0, "text-overflow",
+                    GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, "has-tooltip", TRUE, NULL);
   GtkGesture *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
 
   if (numeric)
@@ -161,7 +162,14 @@ on_bind_cell (GObject *column, GtkListItem *item)
       tracery_row_format (gtk_list_item_get_item (item), g_object_get_data (column, "key"));
   g_autofree char *printable = trc_dup_printable (text, MAX_CELL_LENGTH);
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (item)), printable);
+  GtkInscription *cell = GTK_INSCRIPTION (gtk_list_item_get_child (item));
+  guint length = (guint) g_utf8_strlen (printable, -1) + 1;
+
+  /* Text gives way when room is short; a number never does. */
+  gtk_inscription_set_min_chars (
+      cell, g_object_get_data (column, "numeric") != NULL ? length : MIN (length, MIN_TEXT_LENGTH));
+  gtk_inscription_set_nat_chars (cell, length);
+  gtk_inscription_set_text (cell, printable);
 }
 
 /* GTK has no setting for this, so it is done to the heading's own widgets. */

@@ -221,8 +221,7 @@ write_chrome_json (const AppInput *input,
                    GCancellable *cancellable,
                    GError **error)
 {
-  g_autoptr (TraceryEventSet) events =
-      tracery_document_find_events (input->document, input->filter, cancellable, error);
+  g_autoptr (TraceryEventSet) events = app_find_events ((AppInput *) input, cancellable, error);
 
   return events != NULL && tracery_event_set_write_chrome_json (events, stream, cancellable, error);
 }
@@ -240,8 +239,14 @@ export_selection (GSimpleAction *action, GVariant *parameter, gpointer self)
   AppSession *session = APP_WINDOW (self)->session;
   g_autoptr (TraceryFilter) filter = dup_selection (session);
 
+  /* Derived events are exported only from tracks that the user chose. */
+  TraceryAnalysis *analysis =
+      app_session_get_selected_tracks (session) != NULL ? app_session_get_analysis (session) : NULL;
+
   app_export (self, ".json", write_chrome_json,
-              &(AppInput){ .document = app_session_get_document (session), .filter = filter });
+              &(AppInput){ .document = app_session_get_document (session),
+                           .analysis = analysis,
+                           .filter = filter });
 }
 
 static void

@@ -12,6 +12,9 @@
 /* Longer than any delay that the app waits out, such as that of a search entry. */
 #define QUIET_MS 250
 
+/* Enough for a cancelled load to end. */
+#define MAX_CLOSING_TURNS 1000
+
 static AppApplication *application;
 static gint64 last_frame_us;
 
@@ -364,12 +367,41 @@ test_window_new (const char *path)
   return window;
 }
 
+static void
+forget (gpointer living, GObject *object)
+{
+  g_ptr_array_remove (living, object);
+}
+
+static void
+watch (GPtrArray *living, gpointer object)
+{
+  g_ptr_array_add (living, object);
+  g_object_weak_ref (object, forget, living);
+}
+
 void
 test_window_close (AppWindow *window)
 {
-  AppSession *session = app_window_get_session (window);
+  g_autoptr (GPtrArray) living = g_ptr_array_new ();
+  g_autoptr (GPtrArray) widgets = g_ptr_array_new ();
 
-  g_object_add_weak_pointer (G_OBJECT (session), (gpointer *) &session);
+  g_ptr_array_add (widgets, window);
+  for (guint i = 0; i < widgets->len; i++)
+    {
+      for (GtkWidget *child = gtk_widget_get_first_child (widgets->pdata[i]); child != NULL;
+           child = gtk_widget_get_next_sibling (child))
+        g_ptr_array_add (widgets, child);
+      if (g_object_get_data (widgets->pdata[i], "session") != NULL || i == 0)
+        watch (living, widgets->pdata[i]);
+    }
+  watch (living, app_window_get_session (window));
+
   gtk_window_destroy (GTK_WINDOW (window));
-  TEST_WAIT_FOR (session == NULL && !app_jobs_pending ());
+  TEST_WAIT_FOR (!app_jobs_pending ());
+  for (int i = 0; i < MAX_CLOSING_TURNS && living->len > 0; i++)
+    test_run_for (10);
+  if (living->len > 0)
+    g_error ("%s outlives its window", G_OBJECT_TYPE_NAME (living->pdata[0]));
+  TEST_WAIT_FOR (!app_jobs_pending ());
 }

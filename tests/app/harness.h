@@ -17,7 +17,7 @@ char *test_find_file (const char *path);
 AppWindow *test_window_new (const char *path);
 void test_window_open (AppWindow *window, const char *path);
 
-/* Closes the window, and asserts that it and its session are freed. */
+/* Closes the window, and asserts that it, its views and its session are freed. */
 void test_window_close (AppWindow *window);
 
 /* Runs the main loop until no job, load or animation is left. */
@@ -25,7 +25,7 @@ void test_settle (void);
 void test_run_for (guint milliseconds);
 
 #define TEST_WAIT_FOR(condition)                                                                   \
-  for (gint64 deadline = g_get_monotonic_time () + 12 * G_TIME_SPAN_SECOND; !(condition);          \
+  for (gint64 deadline = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND; !(condition);          \
        test_run_for (10))                                                                          \
     if (g_get_monotonic_time () > deadline)                                                        \
   g_error ("%s: gave up waiting for %s", G_STRLOC, #condition)

@@ -193,11 +193,17 @@ static void
 test_layout (void)
 {
   AppWindow *window = test_window_new ("profiles/transcoded-1.9.otlp.gz");
+  g_autoptr (TraceryDocument) document = NULL;
 
   g_assert_nonnull (test_find_widget (window, g_type_from_name ("AppFlameView")));
   test_assert_shows (window, "layout 1.9");
-  test_activate (window, "win.layout::1.10");
-  test_assert_shows (window, "layout 1.10");
+  document = g_object_ref (get_document (window));
+  test_activate (window, "win.layout::1.9");
+  g_assert_true (get_document (window) != document);
+  test_activate (window, "win.layout::1.5");
+  test_assert_shows (NULL, "Could Not Open");
+  test_keys ("Escape");
+  test_assert_shows (window, "layout 1.9");
   test_activate (window, "win.view::timeline");
   test_assert_shows (window, "A profile holds samples");
   test_window_close (window);
