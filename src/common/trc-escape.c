@@ -57,9 +57,10 @@ append_real (GString *out, double value)
 }
 
 /* Only Tracery's own values nest, and only a few levels. */
+// NOLINTBEGIN(misc-no-recursion)
 static void
 append_json_container (GString *out, GVariant *value)
-{ // NOLINT(misc-no-recursion)
+{
   gboolean is_object = g_variant_is_of_type (value, G_VARIANT_TYPE_VARDICT);
 
   g_string_append_c (out, is_object ? '{' : '[');
@@ -84,7 +85,7 @@ append_json_container (GString *out, GVariant *value)
 
 void
 trc_append_json (GString *out, GVariant *value)
-{ // NOLINT(misc-no-recursion)
+{
   GVariantClass class = value != NULL ? g_variant_classify (value) : G_VARIANT_CLASS_MAYBE;
 
   if (class == G_VARIANT_CLASS_STRING)
@@ -102,6 +103,8 @@ trc_append_json (GString *out, GVariant *value)
   else
     g_string_append (out, "null");
 }
+
+// NOLINTEND(misc-no-recursion)
 
 void
 trc_append_csv_text (GString *out, const char *text)

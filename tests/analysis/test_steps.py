@@ -130,7 +130,8 @@ class Steps(TestCase):
                            program_id=2, run_id=7 + run)
         steps = cli_json("steps", self.write("cpu.xplane.pb", bytes(space)))
         self.assertEqual(pick(steps, "name", "origin", "start_ps", "duration_ps"),
-                         [("main(2)", "inferred", start, 50) for start in (10, 110, 210)])
+                         [("main(2)", "inferred", *span)
+                          for span in [(10, 100), (110, 100), (210, 50)]])
 
     def test_what_is_missing_is_said(self):
         space = Space()

@@ -7,6 +7,7 @@
 
 #define MAX_NAME 80
 #define MAX_LISTED 8
+#define NOTABLE_PERCENT 10
 
 static void
 empty_list (GtkListBox *list)
@@ -188,6 +189,19 @@ write_communication (Writer *writer)
 }
 
 static void
+write_transfers (Writer *writer)
+{
+  double percent = 100.0 * (double) sum (writer->summary->devices, "transfer_ps") /
+                   (double) MAX (sum (writer->summary->devices, "duration_ps"), 1);
+  g_autoptr (TraceryRow) worst = NULL;
+
+  if (percent >= NOTABLE_PERCENT)
+    add_finding (writer, worst = dup_largest (writer->summary->splits, "transfer_ps"),
+                 SAY (_ ("Transfers take %.0f%% of device time"), percent),
+                 _ ("No compute runs beside them"));
+}
+
+static void
 write_straggler (Writer *writer)
 {
   g_autoptr (TraceryRow) device = dup_largest (writer->summary->devices, "straggler");
@@ -240,6 +254,7 @@ app_findings_fill (GtkListBox *list, AppSummary *summary, AppSession *session)
   write_steps (&writer);
   write_idle (&writer);
   write_communication (&writer);
+  write_transfers (&writer);
   write_straggler (&writer);
   write_memory (&writer);
   write_compilations (&writer);

@@ -5,7 +5,7 @@
 #include "trc-join.h"
 
 #define BIT(key) TRC_KEY_BIT (TRC_KEY_##key)
-#define OP_KEYS (BIT (HLO_OP) | BIT (CORRELATION_ID) | BIT (KERNEL_DETAILS) | BIT (MEMCPY_DETAILS))
+#define OP_KEYS (BIT (HLO_OP) | BIT (KERNEL_DETAILS) | BIT (MEMCPY_DETAILS))
 #define GROUP_KEYS (BIT (GROUP_ID) | BIT (RUN_ID) | BIT (SCOPE_RANGE_ID))
 #define NOTED_KEYS                                                                                 \
   (TRC_LINK_KEYS | GROUP_KEYS | BIT (PRODUCER_TYPE) | BIT (CONSUMER_TYPE) | BIT (ROOT) |           \

@@ -188,7 +188,7 @@ cursor_get_rowid (sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
   guint64 group = cursor->table->n_event_columns > 0 ? trc_event_id (cursor->events.event)
                                                      : (guint64) cursor->group;
 
-  *rowid = (sqlite3_int64) (group + ((guint64) cursor->row << 36));
+  *rowid = (gint64) ((group + ((guint64) cursor->row << 36)) & G_MAXINT64);
   return SQLITE_OK;
 }
 

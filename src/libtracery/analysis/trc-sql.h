@@ -7,4 +7,4 @@
 
 /* Runs one read-only statement on virtual tables over the model; docs/sql.md lists them. */
 TrcTable *
-trc_sql_query (TrcModel *model, const char *sql, GCancellable *cancellable, GError **error);
+trc_sql_query (TrcModel *model, const char *text, GCancellable *cancellable, GError **error);

@@ -145,14 +145,20 @@ find_stored (Finder *self)
   return TRUE;
 }
 
+/* Gives TRC_NONE unless the largest is a third of the sum or more: a lesser module says little of
+ * the capture. */
 static guint32
-find_largest (const gint64 *totals, gsize count)
+find_main (const gint64 *totals, gsize count)
 {
   guint32 largest = 0;
+  gint64 sum = 0;
 
-  for (guint32 i = 1; i < count; i++)
-    largest = totals[i] > totals[largest] ? i : largest;
-  return largest;
+  for (guint32 i = 0; i < count; i++)
+    {
+      largest = totals[i] > totals[largest] ? i : largest;
+      sum = trc_add (sum, totals[i]);
+    }
+  return sum > 0 && totals[largest] >= sum / 3 ? largest : TRC_NONE;
 }
 
 static gboolean
@@ -167,7 +173,7 @@ infer_from_row (Finder *self, const TrcTrack *track)
     totals[trc_tag_kind (track->tags[i])] =
         trc_add (totals[trc_tag_kind (track->tags[i])], track->duration_ps[i]);
 
-  main_kind = find_largest (totals, track->n_kinds);
+  main_kind = find_main (totals, track->n_kinds);
   for (guint32 i = 0; i < track->n_events; i++)
     if (trc_tag_kind (track->tags[i]) == main_kind &&
         !add_event (self, (TrcEventRef){ track, i }, 0, TRC_STEPS_INFERRED))
@@ -241,7 +247,7 @@ infer_from_ops (Finder *self)
           (busiest == NULL || (*track)->n_events > busiest->n_events))
         busiest = *track;
     }
-  if ((module = find_largest (totals, trc_strings_count (ops->stacks->strings))) == 0)
+  if ((module = find_main (totals, trc_strings_count (ops->stacks->strings))) == TRC_NONE)
     return TRUE;
 
   /* A GPU's other streams would count their rounds differently. */
@@ -262,8 +268,13 @@ infer (Finder *self)
   /* One run is no repetition. */
   self->steps.len = self->steps.len > 1 ? self->steps.len : 0;
   sort_steps (self);
+  /* A step lasts until the next begins, or the wait between runs would be nobody's. */
   for (gsize i = 0; i < self->steps.len; i++)
-    self->steps.data[i].number = (gint64) i;
+    {
+      self->steps.data[i].number = (gint64) i;
+      if (i > 0)
+        self->steps.data[i - 1].end_ps = self->steps.data[i].start_ps;
+    }
   return TRUE;
 }
 

@@ -36,6 +36,7 @@ find_spread (const TrcAnalysis *analysis, const TrcHost *host, Spread *spread, G
 {
   gsize first, count = trc_analysis_find_steps (analysis, host, &first);
   g_autofree TrcSortItem *order = trc_new0 (TrcSortItem, count -= first);
+  const TrcSortItem *middle;
 
   if (order == NULL)
     return trc_fail_memory (error);
@@ -45,8 +46,9 @@ find_spread (const TrcAnalysis *analysis, const TrcHost *host, Spread *spread, G
   if (!trc_sort (order, count, NULL, error))
     return FALSE;
 
-  spread->median = order[(count - 1) / 2].value;
-  spread->median_ps = (gint64) order[(count - 1) / 2].key;
+  middle = &order[(count - 1) / 2];
+  spread->median = middle->value;
+  spread->median_ps = (gint64) middle->key;
   spread->explained_ps = (gint64) order[count - MIN (count, MAX_CAUSES)].key;
 
   for (gsize i = 0; i < count; i++)
@@ -54,13 +56,12 @@ find_spread (const TrcAnalysis *analysis, const TrcHost *host, Spread *spread, G
   if (!trc_sort (order, count, NULL, error))
     return FALSE;
 
-  spread->slow_ps =
-      count < 3
-          ? G_MAXINT64
-          : trc_add (spread->median_ps,
-                     (gint64) MIN (MAX (OUTLIER_DEVIATIONS * (double) order[(count - 1) / 2].key,
-                                        OUTLIER_MARGIN * (double) spread->median_ps),
-                                   9e18));
+  spread->slow_ps = count < 3
+                        ? G_MAXINT64
+                        : trc_add (spread->median_ps,
+                                   (gint64) MIN (MAX (OUTLIER_DEVIATIONS * (double) middle->key,
+                                                      OUTLIER_MARGIN * (double) spread->median_ps),
+                                                 9e18));
   return TRUE;
 }
 
@@ -275,7 +276,7 @@ trc_summary_list_devices (const TrcModel *model, GError **error)
   g_autoptr (TrcTable) table = trc_table_new ();
   trc_autovec TrcSortItems order = { 0 };
   trc_autovec Sums sums = { 0 };
-  double median_ps;
+  guint64 median_ps;
 
   table->out_of_memory = !sum_splits (model->analysis, &sums);
   for (gsize i = 0; i < sums.len; i++)
@@ -283,7 +284,7 @@ trc_summary_list_devices (const TrcModel *model, GError **error)
         !trc_vec_push (&order, (TrcSortItem){ (guint64) get_own_work (&sums.data[i]), i });
   if (!trc_sort (order.data, order.len, NULL, error))
     return NULL;
-  median_ps = order.len > 1 ? (double) order.data[(order.len - 1) / 2].key : 0;
+  median_ps = order.len > 1 ? order.data[(order.len - 1) / 2].key : 0;
 
   trc_summary_add_device_columns (table, model);
   add_split_columns (table);
@@ -293,7 +294,8 @@ trc_summary_list_devices (const TrcModel *model, GError **error)
 
   for (gsize i = 0; i < order.len; i++)
     {
-      double lag = median_ps > 0 ? (double) get_own_work (&sums.data[i]) / median_ps - 1 : 0;
+      double lag =
+          median_ps > 0 ? (double) get_own_work (&sums.data[i]) / (double) median_ps - 1 : 0;
 
       trc_summary_add_device (table, sums.data[i].device);
       add_split (table, &sums.data[i]);

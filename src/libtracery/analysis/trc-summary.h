@@ -24,7 +24,7 @@ TrcTable *trc_summary_list_links (const TrcModel *model, TrcEventRef event, GErr
 
 TrcTable *trc_summary_list_counters (const TrcModel *model, GError **error);
 TrcTable *trc_summary_list_allocations (const TrcModel *model,
-                                        gsize counter,
+                                        gsize number,
                                         gint64 time_ps,
                                         GCancellable *cancellable,
                                         GError **error);

@@ -64,7 +64,7 @@ trc_theme_init (TrcTheme *theme, gboolean dark, gboolean high_contrast)
       theme->line = trc_color_mix (theme->text, theme->background, 0.5);
     }
   for (int i = 0; i < TRC_N_HUES; i++)
-    theme->hues[i] = from_oklch ((dark ? 0.475 : 0.805) + (i % 2 ? 0.02 : -0.02),
+    theme->hues[i] = from_oklch ((dark ? 0.495 : 0.805) + (i % 2 ? 0.02 : -0.02),
                                  high_contrast ? 0.12
                                  : dark        ? 0.075
                                                : 0.085,

@@ -101,12 +101,18 @@ describe_device (const TrcTimeline *self, const TrcRow *row)
 
   if (self->model->store->hosts->len > 1)
     g_string_append_printf (text, "%s · ", row->device->host->name);
-  if (row->device->n_events == 0)
-    g_string_append (text, _ ("no events"));
-  else
+  if (row->device->n_events > 0)
     g_string_append_printf (
         text, g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", row->device->n_events), count);
-  if (row->n_empty > 0)
+  else if (row->n_empty == 0)
+    g_string_append (text, _ ("no events"));
+  else
+    g_string_append_printf (text,
+                            g_dngettext (GETTEXT_PACKAGE, "no events, like the next %u device",
+                                         "no events, like the next %u devices", row->n_empty),
+                            row->n_empty);
+
+  if (row->device->n_events > 0 && row->n_empty > 0)
     {
       g_string_append (text, " · ");
       g_string_append_printf (text,

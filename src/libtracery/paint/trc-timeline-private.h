@@ -17,7 +17,8 @@ typedef struct
   const TrcTrack *track; /* NULL for a counter, and for the device's heading */
   const TrcCounter *counter;
   guint32 n_lanes; /* shown */
-  guint32 n_empty; /* tracks of the device that are left out */
+  guint32 n_empty; /* tracks of the device that are left out; for an idle device, the idle ones
+                      after it */
   int y;           /* from the top of the pinned rows, or of the others */
   int height;
 } TrcRow;

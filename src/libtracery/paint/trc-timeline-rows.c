@@ -141,6 +141,7 @@ list_device (Lister *lister, const TrcDevice *device)
 {
   TrcTimeline *self = lister->timeline;
   gsize heading = self->rows.len;
+  gboolean follows_idle;
 
   lister->n_listed = lister->n_empty = 0;
   add_row (self, (TrcRow){ device, .height = self->lane_height + 3 * TRC_ROW_PADDING },
@@ -155,11 +156,15 @@ list_device (Lister *lister, const TrcDevice *device)
   if (self->rows.len == heading)
     return;
 
-  /* An idle accelerator is news; a plane that only holds notes is not. */
-  self->rows.data[heading].n_empty = lister->n_empty;
-  if (lister->is_filtered ? lister->n_listed == 0
-                          : device->n_events == 0 && !trc_device_is_accelerator (device))
+  /* Idle accelerators are news, and share a heading. A plane that only holds notes is not. */
+  self->rows.data[heading].n_empty = device->n_events > 0 ? lister->n_empty : 0;
+  follows_idle = heading > self->n_pinned && self->rows.data[heading - 1].device->n_events == 0;
+  if (lister->is_filtered
+          ? lister->n_listed == 0
+          : device->n_events == 0 && (follows_idle || !trc_device_is_accelerator (device)))
     {
+      if (!lister->is_filtered && trc_device_is_accelerator (device))
+        self->rows.data[heading - 1].n_empty++;
       self->scrolled_height = self->rows.data[heading].y;
       self->rows.len = heading;
     }
