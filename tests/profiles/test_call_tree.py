@@ -113,6 +113,10 @@ class Cases(TestCase):
         self.assertEqual(calls.scale(0.25).get_total(), 25)
         self.assertEqual(calls.scale(float("nan")).get_total(), 0)
 
+    def test_a_large_fall_is_listed_first(self):
+        calls = tree(load(pprof([("up", [5]), ("down", [-9]), ("also", [5])])))
+        self.assertEqual(list(column(calls.list_functions(None))), ["down", "also", "up"])
+
     def test_a_node_has_its_heaviest_line(self):
         calls = tree(load(pprof([("a:1", [2]), ("a:2;b", [3]), ("a:3", [1])])))
         node = calls.list_children(0, None)[0].get_integer("id")

@@ -27,7 +27,7 @@ free_query (gpointer data)
 static guint
 count_steps (TraceryComparison *comparison, int side)
 {
-  return comparison == NULL   ? 0
+  return comparison == NULL || !tracery_comparison_get_per_step (comparison) ? 0
          : side == APP_BEFORE ? tracery_comparison_get_n_steps_before (comparison)
                               : tracery_comparison_get_n_steps_after (comparison);
 }

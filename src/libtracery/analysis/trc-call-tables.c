@@ -93,6 +93,27 @@ add_cost_row (TrcTable *table, const TrcCallTree *tree, const char *name, const 
   trc_table_add_text (table, file != 0 ? trc_stacks_text (tree->stacks, file) : NULL);
 }
 
+static int
+compare_rows (const void *a, const void *b)
+{
+  const TrcCell *first = a, *second = b;
+  gint64 first_size = ABS (first[1].integer), second_size = ABS (second[1].integer);
+
+  return first_size != second_size ? TRC_COMPARE (second_size, first_size)
+                                   : strcmp (first[0].text, second[0].text);
+}
+
+/* Orders rows by the weight beside their name, without its sign: a large fall matters as a large
+ * rise does. */
+static TrcTable *
+finish (TrcTable *table, GError **error)
+{
+  if ((table = trc_table_finish (table, NULL, error)) != NULL && trc_table_count_rows (table) > 0)
+    qsort (table->cells.data, trc_table_count_rows (table), table->columns.len * sizeof (TrcCell),
+           compare_rows);
+  return table;
+}
+
 static guint32
 key_by_frame (const TrcCallTree *tree, guint32 stack, gconstpointer keys)
 {
@@ -116,7 +137,7 @@ trc_call_tree_list_functions (const TrcCallTree *tree, GCancellable *cancellable
       add_cost_row (table, tree, trc_strings_get (tree->functions.names, i), &sums[i]);
   if (tree->self[0] != 0)
     add_cost_row (table, tree, "[no stack]", &(Sum){ tree->self[0], tree->self[0] });
-  return trc_table_finish (table, "self", error);
+  return finish (table, error);
 }
 
 /* Moves each stack's own weight to its innermost user line or, failing that, its innermost line. */
@@ -197,7 +218,7 @@ trc_call_tree_list_lines (const TrcCallTree *tree, GCancellable *cancellable, GE
         trc_table_add_integer (table, frame->line);
         trc_table_add_text (table, trc_stacks_text (tree->stacks, frame->function));
       }
-  return trc_table_finish (table, "self", error);
+  return finish (table, error);
 }
 
 static guint32
@@ -245,5 +266,5 @@ trc_call_tree_list_neighbours (const TrcCallTree *tree,
         trc_table_add_text (table, trc_strings_get (tree->functions.names, i));
         add_weight (table, tree, sums[i].total);
       }
-  return trc_table_finish (table, "total", error);
+  return finish (table, error);
 }

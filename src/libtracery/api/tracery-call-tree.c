@@ -346,7 +346,7 @@ tracery_call_tree_scale (TraceryCallTree *self, double factor, GError **error)
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Adds up the weights by function, the largest `self` first. A stack counts
+ * Adds up the weights by function, the largest `self` of either sign first. A stack counts
  * once in a `total`, however often the function recurs in it.
  *
  * Returns: (transfer full): a table of `name`, `self`, `self_share`, `total`,
@@ -366,7 +366,7 @@ tracery_call_tree_list_functions (TraceryCallTree *self, GCancellable *cancellab
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Adds up the weights by source line, the largest `self` first. A sample is
+ * Adds up the weights by source line, the largest `self` of either sign first. A sample is
  * the `self` of its innermost frame, and an op that of its innermost frame
  * outside a library.
  *

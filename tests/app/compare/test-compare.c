@@ -11,9 +11,10 @@ static GtkWidget *
 compare_with (AppWindow *window, const char *name)
 {
   g_autofree char *path = test_find_file (name);
+  g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
 
-  test_activate (window, "win.compare");
-  test_choose_file (path);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "compare-uris",
+                                  g_variant_new_strv ((const char *[]){ uri }, 1));
   TEST_WAIT_FOR (test_find_widget (window, APP_TYPE_COMPARE_VIEW) != NULL);
   test_settle ();
   return test_find_widget (window, APP_TYPE_COMPARE_VIEW);
