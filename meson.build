@@ -35,6 +35,7 @@ add_project_arguments(
   '-DLOCALEDIR="@0@"'.format(prefix / get_option('localedir')),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   cc.get_supported_arguments(
+    '-fno-strict-aliasing',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wshadow',
@@ -58,6 +59,4 @@ subdir('po')
 if get_option('tests')
   subdir('tests')
 endif
-if import('fs').exists('docs/reference/meson.build')
-  subdir('docs/reference')
-endif
+subdir('docs/reference')

@@ -20,12 +20,7 @@ metainfo_file = i18n.merge_file(
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 install_subdir('icons/hicolor', install_dir: datadir / 'icons')
 
-if import('fs').exists(app_id + '.gschema.xml')
-  install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
-
-  # For running from the build folder.
-  compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
-endif
+install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 
 gnome.post_install(
   glib_compile_schemas: true,

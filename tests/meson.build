@@ -23,7 +23,7 @@ test_variables = {
   'G_SLICE': 'always-malloc',
   'GIO_USE_VFS': 'local',
   'GSETTINGS_BACKEND': 'memory',
-  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
+  'GSETTINGS_SCHEMA_DIR': app_schema_dir,
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
   'PYTHONDONTWRITEBYTECODE': '1',
@@ -74,9 +74,17 @@ libtest_dep = declare_dependency(
   dependencies: public_deps + private_deps,
 )
 
-fs = import('fs')
-foreach dir : ['timeline', 'analysis', 'profiles', 'frames', 'cli', 'fuzz', 'app', 'scripting', 'translations', 'packaging', 'bench']
-  if fs.exists(dir / 'meson.build')
-    subdir(dir)
-  endif
-endforeach
+subdir('timeline')
+subdir('analysis')
+subdir('profiles')
+subdir('frames')
+subdir('cli')
+subdir('fuzz')
+subdir('app')
+subdir('interface')
+subdir('scripting')
+if import('fs').exists('translations/meson.build')
+  subdir('translations')
+endif
+subdir('packaging')
+subdir('bench')
