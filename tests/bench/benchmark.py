@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Measures a real capture and the generated shapes, and prints each figure beside its target.
 
-Every figure is the best of several runs, each in a new process, with the file in the page cache.
+Below 100 million events a figure is the best of several processes. Files are in the page cache.
 TRACERY_JAX_PYTHON names a Python that has JAX, for the baseline of scripting.
 """
 
@@ -110,8 +110,8 @@ def measure_shape(shape, millions, scratch):
         path = Path(folder, "capture")
         generate(shape, millions * 10**6, path)
         files = list(path.iterdir()) if path.is_dir() else [path]
-        found = measure(1, path, "open", "frames")
-        found |= measure(3 if millions < 100 else 2, path, "open", "search", "totals", "analysis")
+        runs = 1 if millions >= 100 else 2
+        found = measure(runs, path, "open", "search", "totals", "analysis", "frames")
         assert found["events"] == millions * 10**6, found
         return found | {"size": sum(file.stat().st_size for file in files)}
 
