@@ -94,35 +94,19 @@ sum (TraceryTable *table, const char *key)
   return (gint64) MIN (total, 9e18);
 }
 
-static TraceryRow *
-dup_largest (TraceryTable *table, const char *key)
-{
-  TraceryRow *largest = NULL;
-
-  for (guint i = 0; i < app_count_rows (table); i++)
-    {
-      g_autoptr (TraceryRow) row = app_dup_row (table, i);
-
-      if (tracery_row_get_integer (row, key) >
-          (largest != NULL ? tracery_row_get_integer (largest, key) : 0))
-        g_set_object (&largest, row);
-    }
-  return largest;
-}
-
 static void
 write_steps (Writer *writer)
 {
   AppSummary *summary = writer->summary;
-  g_autoptr (TraceryRow) step =
-      app_dup_row (summary->steps, summary->n_outliers > 0 ? summary->slowest_step : 0);
+  guint slowest = app_summary_get_slowest_step (summary);
+  g_autoptr (TraceryRow) step = app_dup_row (summary->steps, slowest != G_MAXUINT ? slowest : 0);
   guint count = app_count_rows (summary->steps);
 
   if (step == NULL)
     add_finding (
         writer, NULL, _ ("No steps are marked"),
         _ ("Wrap each step in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace to compare them"));
-  else if (summary->n_outliers == 0)
+  else if (slowest == G_MAXUINT)
     add_finding (writer, step,
                  SAY (_ ("The median step takes %s"), cell (writer, step, "median_ps")),
                  count < 3 ? _ ("Record three steps or more to find slow ones")
@@ -173,14 +157,10 @@ write_communication (Writer *writer)
 {
   gint64 exposed_ps = sum (writer->summary->devices, "communication_ps"),
          hidden_ps = sum (writer->summary->devices, "hidden_communication_ps");
-  g_autoptr (TraceryRow) worst = NULL;
-
   if (exposed_ps == 0 && hidden_ps == 0)
     return;
 
-  worst = dup_largest (writer->summary->splits,
-                       exposed_ps > 0 ? "communication_ps" : "hidden_communication_ps");
-  add_finding (writer, worst,
+  add_finding (writer, writer->summary->most_communication,
                SAY (_ ("%.0f%% of communication is hidden behind compute"),
                     100.0 * (double) hidden_ps / ((double) hidden_ps + (double) exposed_ps)),
                exposed_ps > 0 ? SAY (_ ("The rest holds the devices up for %s in all"),
@@ -193,10 +173,9 @@ write_transfers (Writer *writer)
 {
   double percent = 100.0 * (double) sum (writer->summary->devices, "transfer_ps") /
                    (double) MAX (sum (writer->summary->devices, "duration_ps"), 1);
-  g_autoptr (TraceryRow) worst = NULL;
 
   if (percent >= NOTABLE_PERCENT)
-    add_finding (writer, worst = dup_largest (writer->summary->splits, "transfer_ps"),
+    add_finding (writer, writer->summary->most_transfers,
                  SAY (_ ("Transfers take %.0f%% of device time"), percent),
                  _ ("No compute runs beside them"));
 }
@@ -204,7 +183,7 @@ write_transfers (Writer *writer)
 static void
 write_straggler (Writer *writer)
 {
-  g_autoptr (TraceryRow) device = dup_largest (writer->summary->devices, "straggler");
+  g_autoptr (TraceryRow) device = app_dup_largest_row (writer->summary->devices, "straggler");
 
   if (device != NULL)
     add_finding (writer, device,
@@ -217,7 +196,7 @@ write_straggler (Writer *writer)
 static void
 write_memory (Writer *writer)
 {
-  g_autoptr (TraceryRow) counter = dup_largest (writer->summary->counters, "peak");
+  g_autoptr (TraceryRow) counter = app_dup_largest_row (writer->summary->counters, "peak");
 
   if (counter != NULL)
     add_finding (writer, counter, SAY (_ ("Memory peaks at %s"), cell (writer, counter, "peak")),

@@ -5,7 +5,6 @@
 #include "app-chart.h"
 #include "app-compat.h"
 #include "app-paint.h"
-#include "app-summary.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -13,14 +12,6 @@
 #define MARGIN 12
 #define PLOT_HEIGHT 110
 #define MAX_SLOT_WIDTH 72
-
-typedef struct
-{
-  guint position;
-  gint64 number;
-  gint64 duration_ps;
-  gboolean is_outlier;
-} Bar;
 
 struct _AppStepChart
 {
@@ -41,10 +32,10 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (AppStepChart, app_step_chart, GTK_TYPE_WIDGET)
 
-static const Bar *
+static const AppStepBar *
 get_bar (AppStepChart *self, guint index)
 {
-  return &g_array_index (self->bars, Bar, index);
+  return &g_array_index (self->bars, AppStepBar, index);
 }
 
 /* The median's label has the right end to itself. */
@@ -95,7 +86,7 @@ find_bar_at (AppStepChart *self, double x)
 }
 
 static char *
-describe (const Bar *bar)
+describe (const AppStepBar *bar)
 {
   g_autofree char *duration = tracery_format_value (bar->duration_ps, "picoseconds");
 
@@ -121,7 +112,7 @@ app_step_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   for (guint slot = 0; slot < n_slots && self->bars->len > 0; slot++)
     {
       guint index = find_bar_in_slot (self, slot, n_slots);
-      const Bar *bar = get_bar (self, index);
+      const AppStepBar *bar = get_bar (self, index);
       double x = MARGIN + slot * slot_width, height = MAX (scale * (double) bar->duration_ps, 1),
              middle = x + (slot_width - gap) / 2;
       g_autofree char *number =
@@ -218,33 +209,13 @@ on_key (AppStepChart *self, guint key)
 }
 
 void
-app_step_chart_set_steps (AppStepChart *self, TraceryTable *steps, guint selected)
+app_step_chart_set_summary (AppStepChart *self, AppSummary *summary)
 {
-  const char *host = NULL;
-  guint index = 0;
-
-  g_array_set_size (self->bars, 0);
-  self->selected = G_MAXUINT;
-  self->median_ps = self->longest_ps = 0;
-  for (guint i = 0; i < app_count_rows (steps); i++, index++)
-    {
-      g_autoptr (TraceryRow) row = app_dup_row (steps, i);
-      Bar bar = { i, tracery_row_get_integer (row, "number"),
-                  tracery_row_get_integer (row, "duration_ps"),
-                  tracery_row_get_integer (row, "outlier") != 0 };
-
-      if (g_strcmp0 (host, tracery_row_get_string (row, "host")) != 0)
-        index = 0;
-      host = tracery_row_get_string (row, "host");
-      if (index == self->bars->len)
-        g_array_append_val (self->bars, bar);
-      else if (bar.duration_ps > get_bar (self, index)->duration_ps)
-        g_array_index (self->bars, Bar, index) = bar;
-
-      self->selected = i == selected ? index : self->selected;
-      self->median_ps = MAX (self->median_ps, tracery_row_get_integer (row, "median_ps"));
-      self->longest_ps = MAX (self->longest_ps, bar.duration_ps);
-    }
+  g_array_unref (self->bars);
+  self->bars = g_array_ref (summary->bars);
+  self->median_ps = summary->median_ps;
+  self->longest_ps = summary->longest_ps;
+  self->selected = summary->slowest_bar;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -283,7 +254,7 @@ app_step_chart_init (AppStepChart *self)
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  self->bars = g_array_new (FALSE, FALSE, sizeof (Bar));
+  self->bars = g_array_new (FALSE, FALSE, sizeof (AppStepBar));
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, NULL);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);

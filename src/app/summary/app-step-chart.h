@@ -2,8 +2,9 @@
 
 #pragma once
 
+#include "app-summary.h"
+
 #include <gtk/gtk.h>
-#include <tracery.h>
 
 /* A bar for each step, with the median and the outliers. Of several hosts, each bar is the slowest.
  *
@@ -11,4 +12,4 @@
 #define APP_TYPE_STEP_CHART (app_step_chart_get_type ())
 G_DECLARE_FINAL_TYPE (AppStepChart, app_step_chart, APP, STEP_CHART, GtkWidget)
 
-void app_step_chart_set_steps (AppStepChart *self, TraceryTable *steps, guint selected);
+void app_step_chart_set_summary (AppStepChart *self, AppSummary *summary);

@@ -143,11 +143,11 @@ show_steps (AppSummaryView *self)
       self->steps_group, is_inferred
                              ? _ ("No steps are marked, so the runs of the main module stand in")
                              : _ ("Choose a step to see what grew in it"));
-  app_step_chart_set_steps (self->step_chart, self->summary->steps, self->summary->slowest_step);
+  app_step_chart_set_summary (self->step_chart, self->summary);
 
   show_table (self->growth, NULL);
-  if (self->summary->n_outliers > 0)
-    on_step_selected (self, self->summary->slowest_step);
+  if (app_summary_get_slowest_step (self->summary) != G_MAXUINT)
+    on_step_selected (self, app_summary_get_slowest_step (self->summary));
 }
 
 static gpointer
@@ -206,10 +206,10 @@ reset (AppSummaryView *self)
   forget (self);
   if (document != NULL && tracery_document_get_n_events (document) == 0)
     show_status (
-        self, _ ("No Timeline to Summarise"),
+        self, _ ("No Timeline to Summarize"),
         _ ("Steps and device time come from a capture. Record one with jax.profiler.trace or tf.profiler.experimental.start"));
   else
-    show_status (self, _ ("Analysing…"), _ ("The timeline can be used meanwhile"));
+    show_status (self, _ ("Analyzing…"), _ ("The timeline can be used meanwhile"));
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     on_map (self);
 }

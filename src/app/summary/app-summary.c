@@ -15,6 +15,9 @@ app_summary_finalize (GObject *object)
   g_clear_object (&self->gaps);
   g_clear_object (&self->compilations);
   g_clear_object (&self->counters);
+  g_clear_object (&self->most_communication);
+  g_clear_object (&self->most_transfers);
+  g_array_unref (self->bars);
 
   G_OBJECT_CLASS (app_summary_parent_class)->finalize (object);
 }
@@ -30,25 +33,59 @@ app_summary_class_init (AppSummaryClass *klass)
 static void
 app_summary_init (AppSummary *self)
 {
-  self->slowest_step = G_MAXUINT;
+  self->bars = g_array_new (FALSE, FALSE, sizeof (AppStepBar));
+  self->slowest_bar = G_MAXUINT;
+}
+
+TraceryRow *
+app_dup_largest_row (TraceryTable *table, const char *key)
+{
+  TraceryRow *largest = NULL;
+
+  for (guint i = 0; i < app_count_rows (table); i++)
+    {
+      g_autoptr (TraceryRow) row = app_dup_row (table, i);
+
+      if (tracery_row_get_integer (row, key) >
+          (largest != NULL ? tracery_row_get_integer (largest, key) : 0))
+        g_set_object (&largest, row);
+    }
+  return largest;
 }
 
 static void
-find_outliers (AppSummary *self)
+make_bars (AppSummary *self)
 {
-  gint64 longest_ps = 0;
+  const char *host = NULL;
+  gint64 slowest_ps = 0;
 
-  for (guint i = 0; i < app_count_rows (self->steps); i++)
+  for (guint i = 0, index = 0; i < app_count_rows (self->steps); i++, index++)
     {
-      g_autoptr (TraceryRow) step = app_dup_row (self->steps, i);
+      g_autoptr (TraceryRow) row = app_dup_row (self->steps, i);
+      AppStepBar bar = { i, tracery_row_get_integer (row, "number"),
+                         tracery_row_get_integer (row, "duration_ps"),
+                         tracery_row_get_integer (row, "outlier") != 0 };
 
-      if (!tracery_row_get_integer (step, "outlier"))
-        continue;
-      self->n_outliers++;
-      if (tracery_row_get_integer (step, "duration_ps") > longest_ps)
+      if (g_strcmp0 (host, tracery_row_get_string (row, "host")) != 0)
+        index = 0;
+      host = tracery_row_get_string (row, "host");
+      if (index == self->bars->len)
+        g_array_append_val (self->bars, bar);
+      else if (bar.duration_ps > g_array_index (self->bars, AppStepBar, index).duration_ps)
+        g_array_index (self->bars, AppStepBar, index) = bar;
+
+      self->median_ps = MAX (self->median_ps, tracery_row_get_integer (row, "median_ps"));
+      self->longest_ps = MAX (self->longest_ps, bar.duration_ps);
+    }
+
+  for (guint i = 0; i < self->bars->len; i++)
+    {
+      const AppStepBar *bar = &g_array_index (self->bars, AppStepBar, i);
+
+      if (bar->is_outlier && bar->duration_ps > slowest_ps)
         {
-          longest_ps = tracery_row_get_integer (step, "duration_ps");
-          self->slowest_step = i;
+          slowest_ps = bar->duration_ps;
+          self->slowest_bar = i;
         }
     }
 }
@@ -67,7 +104,10 @@ app_summary_new (TraceryAnalysis *analysis, GCancellable *cancellable, GError **
       (self->counters = tracery_analysis_list_counters (analysis, error)) == NULL)
     return NULL;
 
-  find_outliers (self);
+  make_bars (self);
+  self->most_transfers = app_dup_largest_row (self->splits, "transfer_ps");
+  if ((self->most_communication = app_dup_largest_row (self->splits, "communication_ps")) == NULL)
+    self->most_communication = app_dup_largest_row (self->splits, "hidden_communication_ps");
   return g_steal_pointer (&self);
 }
 

@@ -42,6 +42,19 @@ sort_steps (Finder *self)
     qsort (self->steps.data, self->steps.len, sizeof (TrcStep), compare_steps);
 }
 
+/* For steps that the user did not mark: what stands in for them may only start the
+ * work, and the wait between them would be nobody's. So each lasts until the next. */
+static void
+number_and_join (Finder *self)
+{
+  for (gsize i = 0; i < self->steps.len; i++)
+    {
+      self->steps.data[i].number = (gint64) i;
+      if (i > 0)
+        self->steps.data[i - 1].end_ps = self->steps.data[i].start_ps;
+    }
+}
+
 static gboolean
 belongs_to_input_pipeline (TrcEventRef event)
 {
@@ -100,11 +113,12 @@ find_annotated (Finder *self)
           (best <= G_MAXINT32 || trc_store_find_event (self->stage->store, step->event).track ==
                                      trc_store_find_event (self->stage->store, last->event).track))
         continue;
-      if (best <= G_MAXINT32)
-        step->number = (gint64) n_kept;
+
       self->steps.data[n_kept++] = *step;
     }
   self->steps.len = n_kept;
+  if (best <= G_MAXINT32)
+    number_and_join (self);
   return TRUE;
 }
 
@@ -268,13 +282,7 @@ infer (Finder *self)
   /* One run is no repetition. */
   self->steps.len = self->steps.len > 1 ? self->steps.len : 0;
   sort_steps (self);
-  /* A step lasts until the next begins, or the wait between runs would be nobody's. */
-  for (gsize i = 0; i < self->steps.len; i++)
-    {
-      self->steps.data[i].number = (gint64) i;
-      if (i > 0)
-        self->steps.data[i - 1].end_ps = self->steps.data[i].start_ps;
-    }
+  number_and_join (self);
   return TRUE;
 }
 

@@ -121,14 +121,21 @@ trc_summary_explain_step (TrcModel *model, gsize step, GCancellable *cancellable
              : NULL;
 }
 
+/* The step's own event grows whenever it waits, so it yields to anything that grew half as much. */
 static void
-add_cause (TrcTable *table, const TrcTable *growth)
+add_cause (TrcTable *table, const TrcTable *growth, const TrcStep *step)
 {
-  const TrcCell *first =
-      growth != NULL && trc_table_count_rows (growth) > 0 ? trc_table_row (growth, 0) : NULL;
-  gint64 change_ps = first != NULL ? first[trc_table_find_column (growth, "change")].integer : 0;
+  gsize count = growth != NULL ? trc_table_count_rows (growth) : 0;
+  const TrcCell *row = count > 0 ? trc_table_row (growth, 0) : NULL;
+  guint32 change = count > 0 ? trc_table_find_column (growth, "change") : 0;
+  gint64 change_ps;
 
-  trc_table_add_text (table, change_ps > 0 ? first->text : NULL);
+  if (count > 1 && g_str_equal (row->text, step->name) &&
+      trc_table_row (growth, 1)[change].integer > row[change].integer / 2)
+    row = trc_table_row (growth, 1);
+
+  change_ps = row != NULL ? row[change].integer : 0;
+  trc_table_add_text (table, change_ps > 0 ? row->text : NULL);
   trc_table_add_known (table, change_ps > 0, change_ps);
 }
 
@@ -179,7 +186,7 @@ trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **err
       trc_table_add_text (table, trc_step_get_origin_name (step));
       trc_table_add_integer (table, spread.median_ps);
       trc_table_add_integer (table, get_duration (step) > spread.slow_ps);
-      add_cause (table, growth);
+      add_cause (table, growth, step);
       trc_table_add_integer (table, (gint64) step->event);
     }
   return trc_table_finish (g_steal_pointer (&table), NULL, error);

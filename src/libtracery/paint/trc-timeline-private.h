@@ -39,6 +39,7 @@ struct _TrcTimeline
 
   /* Remade when `rows_valid` is unset. Pinned rows come first, and do not scroll. */
   TRC_VEC (TrcRow) rows;
+  guint *track_rows; /* by track number */
   guint n_pinned;
   int pinned_height, scrolled_height;
   gboolean rows_valid;

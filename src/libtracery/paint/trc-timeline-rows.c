@@ -198,6 +198,13 @@ trc_timeline_ensure_rows (TrcTimeline *self)
   self->n_pinned = (guint) self->rows.len;
   TRC_VEC_FOREACH (device, &self->model->store->devices)
     list_device (&lister, *device);
+
+  self->track_rows = g_renew (guint, self->track_rows, trc_model_count_tracks (self->model));
+  for (gsize i = 0; i < trc_model_count_tracks (self->model); i++)
+    self->track_rows[i] = TRC_NO_ROW;
+  for (guint i = 0; i < self->rows.len; i++)
+    if (self->rows.data[i].track != NULL)
+      self->track_rows[self->rows.data[i].track->number] = i;
 }
 
 /* Pinned rows get at most two thirds of the room, so that the rest can still be reached. */
@@ -237,10 +244,7 @@ trc_timeline_row_at (const TrcTimeline *self, double y)
 guint
 trc_timeline_find_row (const TrcTimeline *self, const TrcTrack *track)
 {
-  for (guint i = 0; i < self->rows.len; i++)
-    if (self->rows.data[i].track == track)
-      return i;
-  return TRC_NO_ROW;
+  return self->track_rows[track->number];
 }
 
 void

@@ -59,6 +59,7 @@ trc_timeline_free (TrcTimeline *self)
   g_free (self->host_offsets_ps);
   g_free (self->row_search);
   g_free (self->track_flags);
+  g_free (self->track_rows);
   g_free (self->device_folded);
   g_free (self);
 }

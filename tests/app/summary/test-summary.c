@@ -69,7 +69,7 @@ test_says_what_is_missing (void)
 
   test_window_open (window, "profiles/go-cpu.pprof");
   test_activate (window, "win.view::summary");
-  test_assert_shows (window, "No Timeline to Summarise");
+  test_assert_shows (window, "No Timeline to Summarize");
   test_window_close (window);
 }
 
