@@ -101,9 +101,6 @@ trc_tree_builder_finish (TrcTreeBuilder *builder,
   trc_tree_builder_add (builder, trc_stacks_count (builder->stacks) - 1, 0);
   if (!trc_stacks_check (builder->stacks, error))
     return NULL;
-
-  /* Nothing is looked up in a finished tree, and the hash table is half of its size. */
-  g_clear_pointer (&builder->stacks->nodes.slots, g_free);
   return trc_call_tree_new (g_steal_pointer (&builder->stacks),
                             g_steal_pointer (&builder->self.data), type, unit, whole, error);
 }

@@ -160,6 +160,9 @@ describe (TrcWindow *window)
         "This is a SavedModel’s graph, not a profile. Its stack frames are in debug/saved_model_debug_info.pb, if it was saved with save_debug_info=True");
   if (starts_with (window, "\xff\xfe") || starts_with (window, "\xfe\xff"))
     return _ ("This is UTF-16 text. If it is OTLP/JSON, save it as UTF-8");
+  if (trc_head_contains (window, "\"resourceProfiles\""))
+    return _ (
+        "This looks like OTLP/JSON, but other text comes before the first brace. Remove that text");
   if ((known = describe_tensorflow (window)) != NULL || (known = describe_otlp (window)) != NULL)
     return known;
   if (trc_file_wire_has_shape (wire, "b--vvbvb-") && starts_with (window, "\x0a"))

@@ -37,7 +37,9 @@ clear_stacks (gpointer data)
   trc_strings_free (stacks->strings);
   trc_vec_clear (&stacks->frames);
   trc_index_clear (&stacks->frame_hashes);
-  trc_index_clear (&stacks->nodes);
+  trc_vec_clear (&stacks->nodes);
+  trc_index_clear (&stacks->branches);
+  trc_vec_clear (&stacks->branch_ids);
 }
 
 void
@@ -89,6 +91,29 @@ trc_stacks_copy_frame (TrcStacks *stacks, const TrcStacks *from, guint32 frame)
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = trc_strings_add_text (stacks->strings, trc_stacks_text (from, *texts[i]));
   return trc_stacks_add_frame (stacks, &copy);
+}
+
+guint32
+trc_stacks_push_slowly (TrcStacks *stacks, guint32 parent, guint32 frame)
+{
+  guint64 key = trc_pair (parent, frame);
+  gboolean is_branch = parent != stacks->nodes.len;
+  guint32 number = is_branch ? trc_index_find (&stacks->branches, key) : TRC_NONE;
+
+  if (number != TRC_NONE)
+    return stacks->branch_ids.data[number];
+  if (stacks->nodes.len >= G_MAXINT32 || !trc_vec_reserve (&stacks->nodes, stacks->nodes.len + 1) ||
+      (is_branch && (!trc_vec_reserve (&stacks->branch_ids, stacks->branch_ids.len + 1) ||
+                     trc_index_insert (&stacks->branches, key) == TRC_NONE)))
+    {
+      stacks->out_of_memory = TRUE;
+      return 0;
+    }
+
+  stacks->nodes.data[stacks->nodes.len++] = key;
+  if (is_branch)
+    stacks->branch_ids.data[stacks->branch_ids.len++] = (guint32) stacks->nodes.len;
+  return (guint32) stacks->nodes.len;
 }
 
 gboolean

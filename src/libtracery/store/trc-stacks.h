@@ -30,7 +30,12 @@ typedef struct
   TrcStrings *strings;
   TRC_VEC (TrcFrame) frames; /* frame 0 is all unknown */
   TrcIndex frame_hashes;
-  TrcIndex nodes; /* pairs of parent and frame; a number is the id less 1 */
+  TRC_VEC (guint64) nodes; /* pairs of parent and frame, each at its id less 1 */
+
+  /* A path's nodes are made one after another, so most follow their parent and
+   * are found there. Only the others need hashing, which misses the cache. */
+  TrcIndex branches;
+  TrcIds branch_ids;
   gboolean out_of_memory;
 } TrcStacks;
 
@@ -57,41 +62,34 @@ gboolean trc_path_is_library (const char *path);
  */
 guint32 trc_stacks_find_user_frame (const TrcStacks *stacks, guint32 stack);
 
+guint32 trc_stacks_push_slowly (TrcStacks *stacks, guint32 parent, guint32 frame);
+
 static inline guint32
 trc_stacks_push (TrcStacks *stacks, guint32 parent, guint32 frame)
 {
-  guint64 key = trc_pair (parent, frame);
-  guint32 number;
-
-  /* A path's nodes are made one after another, so the child is most often the
-   * next node, which is in the cache where the hash table is not. */
-  if (parent < stacks->nodes.keys.len && stacks->nodes.keys.data[parent] == key)
-    return parent + 1;
-
-  number = trc_index_add (&stacks->nodes, key);
-
-  stacks->out_of_memory |= number == TRC_NONE;
-  return number + 1;
+  return parent < stacks->nodes.len && stacks->nodes.data[parent] == trc_pair (parent, frame)
+             ? parent + 1
+             : trc_stacks_push_slowly (stacks, parent, frame);
 }
 
 /* One more than the highest id. */
 static inline guint32
 trc_stacks_count (const TrcStacks *stacks)
 {
-  return (guint32) stacks->nodes.keys.len + 1;
+  return (guint32) stacks->nodes.len + 1;
 }
 
 static inline guint32
 trc_stacks_parent (const TrcStacks *stacks, guint32 stack)
 {
-  return stack != 0 ? (guint32) (stacks->nodes.keys.data[stack - 1] >> 32) : 0;
+  return stack != 0 ? (guint32) (stacks->nodes.data[stack - 1] >> 32) : 0;
 }
 
 /* The id of the innermost frame. */
 static inline guint32
 trc_stacks_top (const TrcStacks *stacks, guint32 stack)
 {
-  return stack != 0 ? (guint32) stacks->nodes.keys.data[stack - 1] : 0;
+  return stack != 0 ? (guint32) stacks->nodes.data[stack - 1] : 0;
 }
 
 static inline const char *
