@@ -10,9 +10,11 @@
 #define MAX_CELL_LENGTH 300
 #define MIN_TEXT_LENGTH 16
 
-/* A list view makes widgets for this many rows at once, which would stall a frame. */
+/* A list view keeps widgets for this many rows, and making or freeing them all
+ * takes many frames' time. So it gets a few rows a frame, and no more than fill
+ * it until the user scrolls. */
 #define N_EAGER_ROWS 210
-#define ROWS_PER_FRAME 14
+#define ROWS_PER_FRAME 6
 
 enum
 {
@@ -45,19 +47,48 @@ G_DEFINE_FINAL_TYPE (AppTable, app_table, GTK_TYPE_WIDGET)
 static guint signals[N_SIGNALS];
 
 static gboolean
+wants_rows (AppTable *self)
+{
+  GtkAdjustment *scroll =
+      gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self->scroller));
+
+  return gtk_widget_get_mapped (GTK_WIDGET (self)) &&
+         gtk_slice_list_model_get_size (self->slice) ==
+             g_list_model_get_n_items (G_LIST_MODEL (self->slice)) &&
+         gtk_slice_list_model_get_model (self->slice) != NULL &&
+         (gtk_adjustment_get_value (scroll) > 0 ||
+          gtk_adjustment_get_upper (scroll) <= 1.5 * gtk_adjustment_get_page_size (scroll));
+}
+
+static gboolean
 feed_rows (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   AppTable *self = APP_TABLE (widget);
   guint size = gtk_slice_list_model_get_size (self->slice);
 
-  if (size < N_EAGER_ROWS && size == g_list_model_get_n_items (G_LIST_MODEL (self->slice)))
+  if (!wants_rows (self))
     {
-      gtk_slice_list_model_set_size (self->slice, size + ROWS_PER_FRAME);
-      return G_SOURCE_CONTINUE;
+      self->feed_id = 0;
+      return G_SOURCE_REMOVE;
     }
-  gtk_slice_list_model_set_size (self->slice, G_MAXINT);
-  self->feed_id = 0;
-  return G_SOURCE_REMOVE;
+  gtk_slice_list_model_set_size (self->slice,
+                                 size < N_EAGER_ROWS ? size + ROWS_PER_FRAME : G_MAXINT);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+start_feeding (AppTable *self)
+{
+  if (self->feed_id == 0 && self->scroller != NULL)
+    self->feed_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), feed_rows, NULL, NULL);
+}
+
+static gboolean
+on_key_pressed (AppTable *self, guint keyval)
+{
+  if (keyval == GDK_KEY_End || keyval == GDK_KEY_KP_End)
+    gtk_slice_list_model_set_size (self->slice, G_MAXINT);
+  return FALSE;
 }
 
 static void
@@ -68,8 +99,7 @@ show_rows (AppTable *self, TraceryTable *rows)
   gtk_slice_list_model_set_size (self->slice, ROWS_PER_FRAME);
   gtk_slice_list_model_set_model (self->slice, G_LIST_MODEL (rows));
   self->is_replacing = FALSE;
-  if (self->feed_id == 0 && rows != NULL)
-    self->feed_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), feed_rows, NULL, NULL);
+  start_feeding (self);
 }
 
 static gpointer
@@ -351,7 +381,10 @@ static void
 app_table_init (AppTable *self)
 {
   GtkGesture *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL);
+  GtkEventController *keys =
+      g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
   g_autoptr (GMenu) menu = g_menu_new ();
+  GtkAdjustment *scroll;
 
   self->slice = gtk_slice_list_model_new (NULL, 0, 0);
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->slice));
@@ -373,6 +406,13 @@ app_table_init (AppTable *self)
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (update),
                             self);
+  scroll = gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self->scroller));
+  g_signal_connect_object (scroll, "changed", G_CALLBACK (start_feeding), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (scroll, "value-changed", G_CALLBACK (start_feeding), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect (self, "map", G_CALLBACK (start_feeding), NULL);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (show_menu), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
 }

@@ -183,7 +183,8 @@ test_input (const char *format, ...)
   va_end (list);
   command = g_strconcat ("xdotool ", arguments, NULL);
   g_assert_true (g_shell_parse_argv (command, NULL, &argv, NULL));
-  process = g_subprocess_newv ((const char *const *) argv, G_SUBPROCESS_FLAGS_NONE, &error);
+  /* This flag spares the process a fork, which is slow when it holds a large document. */
+  process = g_subprocess_newv ((const char *const *) argv, G_SUBPROCESS_FLAGS_INHERIT_FDS, &error);
   g_assert_no_error (error);
   g_subprocess_wait_check_async (process, NULL, on_exited, &has_exited);
   while (!has_exited)
@@ -392,7 +393,7 @@ test_window_close (AppWindow *window)
       for (GtkWidget *child = gtk_widget_get_first_child (widgets->pdata[i]); child != NULL;
            child = gtk_widget_get_next_sibling (child))
         g_ptr_array_add (widgets, child);
-      if (g_object_get_data (widgets->pdata[i], "session") != NULL || i == 0)
+      if (g_str_has_prefix (G_OBJECT_TYPE_NAME (widgets->pdata[i]), "App"))
         watch (living, widgets->pdata[i]);
     }
   watch (living, app_window_get_session (window));
@@ -401,7 +402,11 @@ test_window_close (AppWindow *window)
   TEST_WAIT_FOR (!app_jobs_pending ());
   for (int i = 0; i < MAX_CLOSING_TURNS && living->len > 0; i++)
     test_run_for (10);
-  if (living->len > 0)
-    g_error ("%s outlives its window", G_OBJECT_TYPE_NAME (living->pdata[0]));
+  for (guint i = 0; i < living->len; i++)
+    for (gpointer object = living->pdata[i]; object != NULL;
+         object = GTK_IS_WIDGET (object) ? gtk_widget_get_parent (object) : NULL)
+      g_test_message ("%s outlives its window, with %u references", G_OBJECT_TYPE_NAME (object),
+                      G_OBJECT (object)->ref_count);
+  g_assert_cmpuint (living->len, ==, 0);
   TEST_WAIT_FOR (!app_jobs_pending ());
 }

@@ -22,6 +22,7 @@
 #define MAX_IDLE_CPU_MS 10
 
 static double turn_start_ms, longest_ms, frame_ms;
+static double turn_start_cpu_ms, longest_cpu_ms;
 static int schedstat;
 static gboolean has_missed;
 
@@ -35,22 +36,39 @@ read_clock_ms (void)
          (waited != NULL ? g_ascii_strtod (waited, NULL) / 1e6 : 0);
 }
 
+static double
+read_cpu_ms (clockid_t clock)
+{
+  struct timespec time;
+
+  clock_gettime (clock, &time);
+  return (double) time.tv_sec * 1e3 + (double) time.tv_nsec / 1e6;
+}
+
+static void
+start_turn (void)
+{
+  turn_start_ms = read_clock_ms ();
+  turn_start_cpu_ms = read_cpu_ms (CLOCK_THREAD_CPUTIME_ID);
+}
+
 static int
 timed_poll (GPollFD *fds, guint n_fds, int timeout)
 {
   int n_ready;
 
   longest_ms = MAX (longest_ms, read_clock_ms () - turn_start_ms);
+  longest_cpu_ms = MAX (longest_cpu_ms, read_cpu_ms (CLOCK_THREAD_CPUTIME_ID) - turn_start_cpu_ms);
   n_ready = g_poll (fds, n_fds, timeout);
-  turn_start_ms = read_clock_ms ();
+  start_turn ();
   return n_ready;
 }
 
 static void
 begin (void)
 {
-  longest_ms = 0;
-  turn_start_ms = read_clock_ms ();
+  longest_ms = longest_cpu_ms = 0;
+  start_turn ();
 }
 
 static void
@@ -58,8 +76,8 @@ report (const char *what, double longest)
 {
   gboolean is_met = longest <= MAX_FRAMES * frame_ms;
 
-  printf ("| %s | %.1f ms | %.1f | %s |\n", what, longest, longest / frame_ms,
-          is_met ? "met" : "MISSED");
+  printf ("| %s | %.1f ms | %.1f ms | %.1f | %s |\n", what, longest_cpu_ms, longest,
+          longest / frame_ms, is_met ? "met" : "MISSED");
   has_missed |= !is_met;
 }
 
@@ -94,15 +112,6 @@ measure_frame (AppWindow *window)
     }
   qsort (times_ms, N_BASELINE_FRAMES, sizeof *times_ms, compare_doubles);
   return times_ms[N_BASELINE_FRAMES / 4];
-}
-
-static double
-read_cpu_ms (void)
-{
-  struct timespec time;
-
-  clock_gettime (CLOCK_PROCESS_CPUTIME_ID, &time);
-  return (double) time.tv_sec * 1e3 + (double) time.tv_nsec / 1e6;
 }
 
 static char *
@@ -166,15 +175,15 @@ main (int argc, char **argv)
   window = test_window_new ("timeline/jax-train.xplane.pb.zst");
   frame_ms = measure_frame (window);
   printf (
-      "Repainting the window takes %.1f ms.\n\n| While | Longest turn | Frames | At most %d |\n|---|---|---|---|\n",
+      "Repainting the window takes %.1f ms.\n\n| While | Most CPU in a turn | Longest turn | Frames | At most %d |\n|---|---|---|---|---|\n",
       frame_ms, MAX_FRAMES);
   frame_ms = MAX (frame_ms, MIN_FRAME_MS);
   work (window, path);
 
   test_run_for (IDLE_MS);
-  cpu_ms = read_cpu_ms ();
+  cpu_ms = read_cpu_ms (CLOCK_PROCESS_CPUTIME_ID);
   test_run_for (IDLE_MS);
-  cpu_ms = read_cpu_ms () - cpu_ms;
+  cpu_ms = read_cpu_ms (CLOCK_PROCESS_CPUTIME_ID) - cpu_ms;
   has_missed |= cpu_ms > MAX_IDLE_CPU_MS;
 
   begin ();

@@ -108,6 +108,33 @@ test_totals (void)
   test_window_close (window);
 }
 
+/* The table is fed its rows bit by bit, which must not keep any from the user. */
+static void
+test_long_table (void)
+{
+  AppWindow *window = test_window_new_whole ("timeline/jax-python.xplane.pb.zst");
+  g_autoptr (TraceryRow) last = NULL;
+  GtkScrolledWindow *scroller;
+  GtkAdjustment *scroll;
+  AppTable *table;
+  guint n_rows;
+
+  test_keys ("ctrl+a");
+  table = test_find_widget (get_details (window), APP_TYPE_TABLE);
+  n_rows = g_list_model_get_n_items (G_LIST_MODEL (app_table_get_shown (table)));
+  g_assert_cmpuint (n_rows, >, 250);
+  last = dup_row (window, n_rows - 1);
+
+  scroller = test_find_widget (table, GTK_TYPE_SCROLLED_WINDOW);
+  scroll = gtk_scrolled_window_get_vadjustment (scroller);
+  test_point (table, 100, 80);
+  test_input ("click 5");
+  test_settle ();
+  gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
+  test_assert_shows (table, tracery_row_get_string (last, "name"));
+  test_window_close (window);
+}
+
 static void
 test_allocations (void)
 {
@@ -252,6 +279,7 @@ main (int argc, char **argv)
   test_app_init (&argc, &argv);
   g_test_add_func ("/details/event", test_event);
   g_test_add_func ("/details/totals", test_totals);
+  g_test_add_func ("/details/long-table", test_long_table);
   g_test_add_func ("/details/allocations", test_allocations);
   g_test_add_func ("/details/export", test_export);
   g_test_add_func ("/details/compare-ranges", test_compare_ranges);

@@ -17,6 +17,10 @@ APP = BUILD / "src" / "app" / "tracery"
 SMALL = BUILD / "tests" / "app" / "small.xplane.pb"
 
 
+# The AT-SPI client warns of programs that are starting or gone. The app's own warnings stay fatal.
+GLib.log_set_always_fatal(GLib.LogLevelFlags.LEVEL_ERROR)
+
+
 def wait_for(find):
     deadline = time.monotonic() + 60
     while not (found := find()):
