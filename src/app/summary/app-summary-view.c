@@ -22,12 +22,14 @@ struct _AppSummaryView
   AppSummary *summary;
   AppJob summary_job;
   AppJob growth_job;
-  guint step; /* that the growth table is about */
+  guint fill_source;
+  guint n_filled; /* sections */
+  guint step;     /* that the growth table is about */
 
   GtkStack *pages;
   AdwStatusPage *status;
   GtkListBox *findings, *capture;
-  AdwPreferencesGroup *steps_group, *growth_group, *devices_group;
+  AdwPreferencesGroup *steps_group, *growth_group;
   GtkToggleButton *per_step;
   AppStepChart *step_chart;
   AppSplitChart *split_chart;
@@ -145,9 +147,67 @@ show_steps (AppSummaryView *self)
                              : _ ("Choose a step to see what grew in it"));
   app_step_chart_set_summary (self->step_chart, self->summary);
 
-  show_table (self->growth, NULL);
   if (app_summary_get_slowest_step (self->summary) != G_MAXUINT)
     on_step_selected (self, app_summary_get_slowest_step (self->summary));
+}
+
+static void
+show_findings (AppSummaryView *self)
+{
+  app_findings_fill (self->findings, self->summary, self->session);
+  gtk_stack_set_visible_child_name (self->pages, "summary");
+}
+
+static void
+show_devices (AppSummaryView *self)
+{
+  app_split_chart_set_devices (self->split_chart, self->summary->devices);
+  on_per_step_toggled (self);
+}
+
+static void
+show_gaps (AppSummaryView *self)
+{
+  show_table (self->gaps, self->summary->gaps);
+}
+
+static void
+show_ops (AppSummaryView *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->op_totals), TRUE);
+}
+
+static void
+show_counters (AppSummaryView *self)
+{
+  show_table (self->counters, self->summary->counters);
+}
+
+static void
+show_compilations (AppSummaryView *self)
+{
+  show_table (self->compilations, self->summary->compilations);
+}
+
+static void
+show_capture (AppSummaryView *self)
+{
+  app_findings_fill_capture (self->capture, app_session_get_document (self->session));
+}
+
+/* One section in each turn of the main loop, because building them all takes several frames. */
+static gboolean
+fill_section (gpointer data)
+{
+  static void (*const sections[]) (
+      AppSummaryView *) = { show_findings, show_steps,    show_devices,      show_gaps,
+                            show_ops,      show_counters, show_compilations, show_capture };
+  AppSummaryView *self = data;
+
+  sections[self->n_filled++](self);
+  if (self->n_filled == G_N_ELEMENTS (sections))
+    self->fill_source = 0;
+  return self->fill_source != 0;
 }
 
 static gpointer
@@ -168,15 +228,8 @@ show_summary (gpointer owner, gpointer summary, const AppInput *input, const GEr
     }
 
   self->summary = g_object_ref (summary);
-  app_findings_fill (self->findings, summary, self->session);
-  app_findings_fill_capture (self->capture, app_session_get_document (self->session));
-  app_split_chart_set_devices (self->split_chart, self->summary->devices);
-  show_steps (self);
-  on_per_step_toggled (self);
-  show_table (self->gaps, self->summary->gaps);
-  show_table (self->compilations, self->summary->compilations);
-  show_table (self->counters, self->summary->counters);
-  gtk_stack_set_visible_child_name (self->pages, "summary");
+  self->n_filled = 0;
+  self->fill_source = g_idle_add (fill_section, self);
 }
 
 static void
@@ -195,6 +248,7 @@ forget (AppSummaryView *self)
 {
   app_job_cancel (&self->summary_job);
   app_job_cancel (&self->growth_job);
+  g_clear_handle_id (&self->fill_source, g_source_remove);
   g_clear_object (&self->summary);
 }
 
@@ -202,8 +256,15 @@ static void
 reset (AppSummaryView *self)
 {
   TraceryDocument *document = app_session_get_document (self->session);
+  AppTable *tables[] = { self->growth, self->splits, self->gaps, self->counters,
+                         self->compilations };
 
   forget (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->steps_group), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->op_totals), FALSE);
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    show_table (tables[i], NULL);
+
   if (document != NULL && tracery_document_get_n_events (document) == 0)
     show_status (
         self, _ ("No Timeline to Summarize"),
@@ -255,7 +316,7 @@ app_summary_view_class_init (AppSummaryViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, capture);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, steps_group);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, growth_group);
-  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, devices_group);
+
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, per_step);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, step_chart);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, split_chart);
