@@ -69,7 +69,8 @@ class RandomTrees(TestCase):
 
         for calls, samples, placed in self.each():
             lines = [([frame.replace(":", ".c:") for frame in s], w) for s, w in placed]
-            for table, known in (calls.list_functions(None), samples), (calls.list_lines(None), lines):
+            tables = calls.list_functions(None), calls.list_lines(None)
+            for table, known in zip(tables, (samples, lines)):
                 self.assertEqual(nonzero(table, "self"), add_up((s[-1], w) for s, w in known))
                 self.assertEqual(
                     nonzero(table, "total"), add_up((n, w) for s, w in known for n in set(s))
@@ -106,7 +107,8 @@ class RandomTrees(TestCase):
 class Cases(TestCase):
     def test_a_sum_of_zero_keeps_its_children(self):
         calls = tree(load(pprof([("a;up", [5]), ("a;down", [-5])])))
-        self.assertEqual(walk(calls), {("a",): (0, 0), ("a", "up"): (5, 5), ("a", "down"): (-5, -5)})
+        expected = {("a",): (0, 0), ("a", "up"): (5, 5), ("a", "down"): (-5, -5)}
+        self.assertEqual(walk(calls), expected)
 
     def test_scaling_loses_no_small_weights(self):
         calls = tree(load(pprof([(f"f{number}", [1]) for number in range(100)])))

@@ -65,7 +65,8 @@ class Export(TestCase):
             ["go", "tool", "pprof", "-top", "-unit=ns", "-nodefraction=0", "-symbolize=none", path],
             env=child_environment(), check=True, capture_output=True, text=True,
         ).stdout
-        rows = re.findall(r"^ *(\d+)\w* +\S+ +\S+ +(\d+)ns +\S+ +(.*?)(?: \(\S*inline\))?$", top, re.M)
+        pattern = r"^ *(\d+)\w* +\S+ +\S+ +(\d+)ns +\S+ +(.*?)(?: \(\S*inline\))?$"
+        rows = re.findall(pattern, top, re.M)
         table = calls.list_functions(None)
         self.assertEqual({name: int(own) for own, _, name in rows}, column(table, "self"))
         self.assertEqual({name: int(total) for _, total, name in rows}, column(table, "total"))

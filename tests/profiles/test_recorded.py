@@ -129,7 +129,8 @@ class Recorded(TestCase):
         for name, content in {
             "BOM and CRLF": b"\xef\xbb\xbf" + lines.replace(b"\n", b"\r\n"),
             "leading newline": b"\n" + lines.rstrip(),
-            "indented": "".join(json.dumps(d, indent=2, sort_keys=True) for d in documents).encode(),
+            "indented": b"".join(json.dumps(d, indent=2).encode() for d in documents),
+            "sorted keys": b"\n".join(json.dumps(d, sort_keys=True).encode() for d in documents),
             "array": json.dumps(documents).encode(),
             "snake case": snake,
             "bare numbers": re.sub(rb'"(\d{10,19})"', rb"\1", lines),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app-flame.h"
+#include "app-job.h"
 
 struct _AppFlame
 {
@@ -16,6 +17,8 @@ struct _AppFlame
   gboolean is_zooming_freely;    /* a run of small steps is one step back */
   GtkAdjustment *adjustments[2]; /* by orientation */
   GtkWidget *menu;
+  AppJob match_job;
+  int wanted_step;  /* to the next match, or if negative the previous, once they are known */
   double pointer_x; /* below 0 while the pointer is elsewhere */
   double dragged_x;
   double pinched;

@@ -66,30 +66,55 @@ update_look (GtkWidget *widget)
   update_scroll (self);
 }
 
+static gpointer
+match (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  input->data = trc_flame_graph_match (input->object, input->filter, &input->real);
+  return NULL;
+}
+
+static void
+on_matched (gpointer owner, gpointer result, const AppInput *input, const GError *error)
+{
+  AppFlame *self = owner;
+  g_autofree char *summary = NULL;
+
+  trc_flame_set_matches (self->painter, g_steal_pointer (&((AppInput *) input)->data));
+  if (*input->text == '\0')
+    summary = g_strdup ("");
+  else if (trc_flame_step_match (self->painter, TRC_NO_BOX, TRUE) == TRC_NO_BOX)
+    summary = g_strdup (_ ("No results"));
+  else
+    /* Translators: the share of a flame graph that a search has found */
+    summary = g_strdup_printf (_ ("%.1f%% matched"), 100 * input->real);
+
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    g_object_set (self->session, "search-summary", summary, NULL);
+  if (self->wanted_step != 0)
+    app_flame_step_search (self, self->wanted_step > 0);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 /* A search comes before a highlighted line or row. */
 static void
 update_highlight (AppFlame *self)
 {
-  const char *text = self->session != NULL ? app_session_get_search (self->session) : "";
-  g_autoptr (TraceryFilter) search =
-      *text != '\0' ? g_object_new (TRACERY_TYPE_FILTER, "text", text, NULL) : NULL;
-  g_autofree char *summary = NULL;
-  double share;
+  g_autoptr (TraceryFilter) search = NULL;
+  const char *text;
 
+  app_job_cancel (&self->match_job);
+  self->wanted_step = 0;
   if (self->graph == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  share = tracery_flame_graph_set_highlight (
-      self->graph, search != NULL ? search : app_session_get_highlight (self->session));
-  if (search != NULL && trc_flame_step_match (self->painter, TRC_NO_BOX, TRUE) != TRC_NO_BOX)
-    /* Translators: the share of a flame graph that a search has found */
-    summary = g_strdup_printf (_ ("%.1f%% matched"), 100 * share);
-  g_object_set (self->session, "search-summary",
-                summary != NULL  ? summary
-                : search != NULL ? _ ("No results")
-                                 : "",
-                NULL);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  text = app_session_get_search (self->session);
+  search = *text != '\0' ? g_object_new (TRACERY_TYPE_FILTER, "text", text, NULL) : NULL;
+  app_job_start (
+      &self->match_job, self, match, on_matched,
+      &(AppInput){ .object = self->graph,
+                   .filter = search != NULL ? search : app_session_get_highlight (self->session),
+                   .text = text,
+                   .data_free = g_free });
 }
 
 static void
@@ -216,7 +241,8 @@ app_flame_step_search (AppFlame *self, gboolean forward)
                     ? trc_flame_step_match (self->painter, self->state->selected, forward)
                     : TRC_NO_BOX;
 
-  if (box != TRC_NO_BOX)
+  self->wanted_step = !app_job_is_running (&self->match_job) ? 0 : forward ? 1 : -1;
+  if (self->wanted_step == 0 && box != TRC_NO_BOX)
     app_flame_select (self, box, TRUE);
 }
 
@@ -352,6 +378,7 @@ app_flame_dispose (GObject *object)
 {
   AppFlame *self = APP_FLAME (object);
 
+  app_job_cancel (&self->match_job);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
   g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
@@ -399,7 +426,7 @@ app_flame_class_init (AppFlameClass *klass)
   selected_signal = g_signal_new ("selected", APP_TYPE_FLAME, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 0);
 
-  gtk_widget_class_set_css_name (widget_class, "flame-graph");
+  gtk_widget_class_set_css_name (widget_class, "chart");
   gtk_widget_class_set_accessible_role (widget_class, APP_CANVAS_ROLE);
   gtk_widget_class_install_action (widget_class, "graph.reset", NULL, reset_zoom);
   gtk_widget_class_install_action (widget_class, "graph.copy", NULL, copy_name);

@@ -15,7 +15,8 @@ typedef struct
   double width;
   float heaviest; /* the weight of `stack` */
   guint32 stack;
-  guint32 side;
+  guint32 side : 1;
+  guint32 n_children : 31;
   guint32 child, sibling; /* in the order of drawing */
   guint32 box;
 } Node;
@@ -24,24 +25,18 @@ typedef struct
 {
   TrcCallGraph *graph;
   GCancellable *cancellable;
-  TrcIndex keys; /* pairs of parent and name; a number is the id less 1 */
+  TrcStacks *paths; /* numbers the nodes, with names in place of frames */
   TRC_VEC (Node) nodes;
 } Builder;
 
 static void
 builder_clear (Builder *self)
 {
-  trc_index_clear (&self->keys);
+  trc_stacks_unref (self->paths);
   trc_vec_clear (&self->nodes);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
-
-static guint32
-parent_of (const Builder *self, guint32 node)
-{
-  return (guint32) (self->keys.keys.data[node - 1] >> 32);
-}
 
 /* For each stack, the weight in and below it, without signs. Only their order matters. */
 static float *
@@ -104,10 +99,8 @@ merge (Builder *self, TrcSide side, GError **error)
       if (names[function] == 0)
         names[function] = add_name (self->graph, trc_strings_get (tree->functions.names, function));
 
-      id = node_of[stack] =
-          trc_index_add (&self->keys, trc_pair (node_of[trc_stacks_parent (tree->stacks, stack)],
-                                                names[function])) +
-          1;
+      id = node_of[stack] = trc_stacks_push (
+          self->paths, node_of[trc_stacks_parent (tree->stacks, stack)], names[function]);
       if (id == 0 || !trc_vec_extend (&self->nodes, (gsize) id + 1))
         return trc_fail_memory (error);
 
@@ -129,7 +122,8 @@ add_up (Builder *self)
   for (gsize id = self->nodes.len; id-- > 0;)
     {
       Node *node = &self->nodes.data[id],
-           *parent = id > 0 ? &self->nodes.data[parent_of (self, (guint32) id)] : NULL;
+           *parent =
+               id > 0 ? &self->nodes.data[trc_stacks_parent (self->paths, (guint32) id)] : NULL;
 
       node->width += fabs ((double) node->self[TRC_SIDE_AFTER]) +
                      self->graph->before_scale * fabs ((double) node->self[TRC_SIDE_BEFORE]);
@@ -140,7 +134,10 @@ add_up (Builder *self)
             parent->total[side] = trc_add (parent->total[side], node->total[side]);
         }
       if (parent != NULL)
-        parent->width += node->width;
+        {
+          parent->width += node->width;
+          parent->n_children++;
+        }
     }
 }
 
@@ -154,9 +151,13 @@ link_children (Builder *self, GError **error)
   if (order == NULL)
     return trc_fail_memory (error);
 
-  /* The bits of positive floating-point numbers sort as the numbers do. */
+  /* The bits of positive floating-point numbers sort as the numbers do. An only child, as most are,
+   * needs no sorting. */
   for (gsize id = self->nodes.len - 1; id > 0; id--)
-    if (self->nodes.data[id].width > 0)
+    if (self->nodes.data[trc_stacks_parent (self->paths, (guint32) id)].n_children == 1 &&
+        self->nodes.data[id].width > 0)
+      self->nodes.data[trc_stacks_parent (self->paths, (guint32) id)].child = (guint32) id;
+    else if (self->nodes.data[id].width > 0)
       {
         memcpy (&order[count].key, &self->nodes.data[id].width, sizeof (double));
         order[count++].value = id;
@@ -167,7 +168,7 @@ link_children (Builder *self, GError **error)
   for (gsize i = 0; i < count; i++)
     {
       guint32 id = (guint32) order[i].value;
-      Node *parent = &self->nodes.data[parent_of (self, id)];
+      Node *parent = &self->nodes.data[trc_stacks_parent (self->paths, id)];
 
       self->nodes.data[id].sibling = parent->child;
       parent->child = id;
@@ -187,7 +188,7 @@ add_box (Builder *self, guint32 id, guint32 parent, double start)
                                       node->total[TRC_SIDE_AFTER],
                                       node->self[TRC_SIDE_AFTER],
                                       parent,
-                                      id > 0 ? (guint32) self->keys.keys.data[id - 1] : 0,
+                                      trc_stacks_top (self->paths, id),
                                       node->stack,
                                       node->side };
   if (graph->before != NULL)
@@ -241,7 +242,7 @@ trc_call_graph_new (TrcCallTree *after,
                     GError **error)
 {
   g_autoptr (TrcCallGraph) graph = g_atomic_rc_box_new0 (TrcCallGraph);
-  g_auto (Builder) self = { graph, cancellable };
+  g_auto (Builder) self = { graph, cancellable, trc_stacks_new () };
 
   graph->trees[TRC_SIDE_AFTER] = trc_call_tree_ref (after);
   graph->trees[TRC_SIDE_BEFORE] = before != NULL ? trc_call_tree_ref (before) : NULL;
@@ -253,7 +254,7 @@ trc_call_graph_new (TrcCallTree *after,
   if (!merge (&self, TRC_SIDE_AFTER, error) ||
       (before != NULL && !merge (&self, TRC_SIDE_BEFORE, error)))
     return NULL;
-  g_clear_pointer (&self.keys.slots, g_free);
+
   add_up (&self);
   return link_children (&self, error) && lay_out (&self, error) ? g_steal_pointer (&graph) : NULL;
 }

@@ -89,6 +89,16 @@ trc_flame_graph_dup_frame (TraceryFlameGraph *self, guint32 box)
   return trc_frame_new (stacks, trc_stacks_top (stacks, graph->boxes[box].stack));
 }
 
+guint8 *
+trc_flame_graph_match (TraceryFlameGraph *self, TraceryFilter *filter, double *share)
+{
+  *share = 1;
+  return trc_filter_selects_frames (trc_filter_get (filter))
+             ? trc_call_graph_match (trc_flame_graph_get_painter (self)->graph,
+                                     trc_filter_get (filter), share)
+             : NULL;
+}
+
 static TraceryFlameGraph *
 new_for_graph (TrcCallGraph *graph)
 {
@@ -185,15 +195,12 @@ tracery_flame_graph_set_dark (TraceryFlameGraph *self, gboolean dark)
 double
 tracery_flame_graph_set_highlight (TraceryFlameGraph *self, TraceryFilter *filter)
 {
-  double share = 1;
-  TrcFlame *painter;
+  double share;
 
   g_return_val_if_fail (TRACERY_IS_FLAME_GRAPH (self), 0);
 
-  painter = trc_flame_graph_get_painter (self);
-  g_clear_pointer (&painter->matches, g_free);
-  if (trc_filter_selects_frames (trc_filter_get (filter)))
-    painter->matches = trc_call_graph_match (painter->graph, trc_filter_get (filter), &share);
+  trc_flame_set_matches (trc_flame_graph_get_painter (self),
+                         trc_flame_graph_match (self, filter, &share));
   return share;
 }
 

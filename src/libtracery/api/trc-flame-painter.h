@@ -18,3 +18,8 @@ TraceryStack *trc_flame_graph_dup_stack (TraceryFlameGraph *self, guint32 box);
 /* Its innermost frame, at a cost that does not grow with the depth. */
 TRC_PRIVATE_API
 TraceryFrame *trc_flame_graph_dup_frame (TraceryFlameGraph *self, guint32 box);
+
+/* The slow half of setting a highlight, for any thread: gives what trc_flame_set_matches() takes.
+ */
+TRC_PRIVATE_API
+guint8 *trc_flame_graph_match (TraceryFlameGraph *self, TraceryFilter *filter, double *share);

@@ -242,6 +242,13 @@ trc_flame_reveal (TrcFlame *self, guint32 box)
       G_MAXINT / 2);
 }
 
+void
+trc_flame_set_matches (TrcFlame *self, guint8 *matches)
+{
+  g_free (self->matches);
+  self->matches = matches;
+}
+
 guint32
 trc_flame_step_match (const TrcFlame *self, guint32 box, gboolean forward)
 {

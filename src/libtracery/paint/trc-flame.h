@@ -95,6 +95,10 @@ cairo_rectangle_t trc_flame_locate (TrcFlame *self, guint32 box);
 TRC_PRIVATE_API
 void trc_flame_reveal (TrcFlame *self, guint32 box);
 
+/* Takes over a flag for each box, or NULL to dim nothing. */
+TRC_PRIVATE_API
+void trc_flame_set_matches (TrcFlame *self, guint8 *matches);
+
 /* The highlighted box after or before another, going round at the ends. */
 TRC_PRIVATE_API
 guint32 trc_flame_step_match (const TrcFlame *self, guint32 box, gboolean forward);

@@ -130,6 +130,27 @@ test_search (Fixture *self, gconstpointer path)
 }
 
 static void
+test_source_line (Fixture *self, gconstpointer path)
+{
+  cairo_rectangle_t own = locate (self, "main.fib"), other = locate (self, "main.checksum");
+  guint32 own_color = test_get_pixel (self->flame, own.x + 4, own.y + 2),
+          other_color = test_get_pixel (self->flame, other.x + 4, other.y + 2);
+  g_autoptr (TraceryFrame) frame = NULL;
+  g_autoptr (TraceryFilter) line = NULL;
+  GListModel *stack;
+
+  app_flame_select_function (self->flame, "main.fib");
+  stack = G_LIST_MODEL (app_session_get_stack (self->session));
+  frame = g_list_model_get_item (stack, g_list_model_get_n_items (stack) - 1);
+  line = g_object_new (TRACERY_TYPE_FILTER, "file", tracery_frame_get_file (frame), "line",
+                       (gint64) tracery_frame_get_line (frame), NULL);
+  g_object_set (self->session, "highlight", line, NULL);
+  test_settle ();
+  g_assert_cmphex (test_get_pixel (self->flame, own.x + 4, own.y + 2), ==, own_color);
+  g_assert_cmphex (test_get_pixel (self->flame, other.x + 4, other.y + 2), !=, other_color);
+}
+
+static void
 test_sample_type (Fixture *self, gconstpointer path)
 {
   g_assert_cmpstr (describe_root (self).unit, ==, "nanoseconds");
@@ -291,6 +312,7 @@ main (int argc, char **argv)
   test_app_init (&argc, &argv);
   g_test_add ("/flame/zoom", Fixture, cpu, set_up, test_zoom, tear_down);
   g_test_add ("/flame/search", Fixture, cpu, set_up, test_search, tear_down);
+  g_test_add ("/flame/source-line", Fixture, cpu, set_up, test_source_line, tear_down);
   g_test_add ("/flame/sample-type", Fixture, cpu, set_up, test_sample_type, tear_down);
   g_test_add ("/flame/transforms", Fixture, cpu, set_up, test_transforms, tear_down);
   g_test_add ("/flame/tables-and-menu", Fixture, cpu, set_up, test_tables_and_menu, tear_down);
