@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <dlfcn.h>
+#include <libintl.h>
+#include <stdlib.h>
+
+/* Preloaded, this leads a program that is not installed to the catalogues in the build folder. */
+char *
+bindtextdomain (const char *domain, const char *folder)
+{
+  char *(*original) (const char *, const char *) = dlsym (RTLD_NEXT, "bindtextdomain");
+
+  return original (domain, getenv ("TRACERY_LOCALE_DIR"));
+}
