@@ -91,13 +91,16 @@ app_cost_gutter_snapshot_line (GtkSourceGutterRenderer *renderer,
   AppCostGutter *self = APP_COST_GUTTER (renderer);
   const AppLineCost *cost = find_cost (self, line + 1);
   float width = (float) self->column_width;
+  GtkTextView *view = gtk_source_gutter_lines_get_view (lines);
+  GtkTextIter iter;
   int y, height;
 
   if (cost == NULL)
     return;
 
-  gtk_source_gutter_lines_get_line_yrange (
-      lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, &y, &height);
+  gtk_source_gutter_lines_get_iter_at_line (lines, &iter, line);
+  gtk_text_view_get_line_yrange (view, &iter, &y, &height);
+  gtk_text_view_buffer_to_window_coords (view, GTK_TEXT_WINDOW_LEFT, 0, y, NULL, &y);
   if (cost->self != 0 && !self->narrow)
     draw_cell (self, snapshot, GRAPHENE_RECT_INIT (0, (float) y, width, (float) height), cost->self,
                app_line_costs_get_self_heat (self->costs, cost));

@@ -76,7 +76,7 @@ update_page (AppSourcePane *self)
   adw_status_page_set_description (
       self->empty,
       is_profile
-          ? _ ("This profile names no source lines. Record it with debug information, or have it symbolised.")
+          ? _ ("This profile names no source lines. Record it with debug information, or have it symbolized.")
           : _ ("No op in this file says which line made it. For TensorFlow, attach a debugger dump or a SavedModel’s debug info."));
   gtk_widget_set_visible (self->attach, !is_profile);
   gtk_stack_set_visible_child_name (self->pages, self->has_shown_lines || self->needs_costs ||
