@@ -128,6 +128,8 @@ accept (AppOpener *self, TraceryDocument *document)
       return;
     }
 
+  /* The views are about to hide what they showed; the window gives the focus back. */
+  gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
   recipe_copy (&self->opened, &self->wanted);
   self->has_new_run = FALSE;
   g_clear_pointer (&self->watcher, app_watcher_free);

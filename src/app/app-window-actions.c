@@ -104,7 +104,7 @@ show_view (GSimpleAction *action, GVariant *name, gpointer data)
   if (view == NULL ||
       !adw_view_stack_page_get_visible (adw_view_stack_get_page (self->views, view)))
     return;
-  adw_view_stack_set_visible_child (self->views, view);
+  app_window_show_view (self, g_variant_get_string (name, NULL));
   app_window_focus_view (self);
 }
 
@@ -204,7 +204,7 @@ compare_steps (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 show_host_offsets (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  adw_view_stack_set_visible_child_name (APP_WINDOW (self)->views, "timeline");
+  app_window_show_view (self, "timeline");
   pass_to_view (action, parameter, self);
 }
 

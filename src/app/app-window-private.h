@@ -44,5 +44,6 @@ struct _AppWindow
 };
 
 void app_window_focus_view (AppWindow *self);
+void app_window_show_view (AppWindow *self, const char *name);
 void app_window_add_actions (AppWindow *self);
 void app_window_update_actions (AppWindow *self);

@@ -102,6 +102,18 @@ app_window_focus_view (AppWindow *self)
     gtk_widget_child_focus (view, GTK_DIR_TAB_FORWARD);
 }
 
+/* The focus leaves first: GTK 4.8 leaks a widget that is hidden with the focus
+ * in it, if that happens twice in a frame. */
+void
+app_window_show_view (AppWindow *self, const char *name)
+{
+  if (g_strcmp0 (adw_view_stack_get_visible_child_name (self->views), name) == 0)
+    return;
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  adw_view_stack_set_visible_child_name (self->views, name);
+  app_window_focus_view (self);
+}
+
 static void
 on_loading_changed (AppWindow *self)
 {
@@ -153,11 +165,11 @@ follow_document (AppWindow *self)
   app_notice_set_text (self->change_notice, NULL);
   update_header (self);
   if (!app_session_get_reloaded (self->session))
-    adw_view_stack_set_visible_child_name (
-        self->views, tracery_document_get_n_events (document) > 0 ||
-                             g_str_equal (tracery_document_get_format (document), "xspace")
-                         ? "timeline"
-                         : "flame");
+    app_window_show_view (self,
+                          tracery_document_get_n_events (document) > 0 ||
+                                  g_str_equal (tracery_document_get_format (document), "xspace")
+                              ? "timeline"
+                              : "flame");
   on_loading_changed (self);
   app_window_focus_view (self);
   reveal_wanted_event (self);
@@ -184,13 +196,13 @@ follow_comparison (AppWindow *self)
 
   adw_view_stack_page_set_visible (self->compare_page, is_comparing);
   if (is_comparing)
-    adw_view_stack_set_visible_child_name (self->views, "compare");
+    app_window_show_view (self, "compare");
 }
 
 static void
 show_timeline (AppWindow *self)
 {
-  adw_view_stack_set_visible_child_name (self->views, "timeline");
+  app_window_show_view (self, "timeline");
 }
 
 static void
@@ -281,6 +293,7 @@ app_window_unrealize (GtkWidget *widget)
                           gtk_window_is_maximized (GTK_WINDOW (self)));
 
   self->is_closed = TRUE;
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_func (gtk_native_get_surface (GTK_NATIVE (widget)), update_header,
                                         self);

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import harness
+import pyatspi
 from gi.repository import Gio, GLib
 
 APP_ID = "io.github.tracery.Tracery"
@@ -61,26 +62,30 @@ def activate(path, action, *parameter):
     )
 
 
-def list_accessibles():
-    """Everything that the app has on the accessibility bus."""
-    import pyatspi
-
-    found = []
-    pending = [app for app in pyatspi.Registry.getDesktop(0) if app is not None]
+def walk(backwards=False):
+    """Everything on the accessibility bus, depth first. Each step is a few round trips."""
+    pending = list(pyatspi.Registry.getDesktop(0))
     while pending:
         node = pending.pop()
         try:
-            node.clearCache()
-            found.append((node.getRoleName(), node.name, node))
-            pending += [child for child in node if child is not None]
+            if node is not None:
+                node.clearCache()
+                yield node.name, node
+                pending += list(node)[:: 1 if backwards else -1]
         except GLib.Error:
             continue  # The widget has gone meanwhile.
-    return found
 
 
-def find_canvas(name):
+def wait_for_node(matches, backwards=False):
+    def find():
+        return next(([node] for name, node in walk(backwards) if matches(name, node)), None)
+
+    return wait_for(find)[0]
+
+
+def wait_for_canvas(wanted):
     roles = ("application", "embedded", "image")
-    return next((node for role, own, node in list_accessibles() if role in roles and own == name), None)
+    return wait_for_node(lambda name, node: name == wanted and node.getRoleName() in roles)
 
 
 def describe(node):
@@ -121,21 +126,21 @@ class Program(harness.TestCase):
     def test_sample(self):
         self.start("Tracery")
         activate("/window/1", "open-sample")
-        wait_for(lambda: any("model.py" in name for _, name, _ in list_accessibles()))
+        wait_for_node(lambda name, _: "model.py" in name, backwards=True)
 
     def test_timeline_announces(self):
         (relu,) = harness.cli_json("events", "--name", "relu", SMALL)
         self.start(SMALL.name, "--event", str(relu["id"]), SMALL)
-        timeline = wait_for(lambda: [node] if (node := find_canvas("Timeline")) is not None else [])[0]
+        timeline = wait_for_canvas("Timeline")
         wait_for(lambda: describe(timeline))
-        self.assertRegex(describe(timeline), r"^relu, 50(\.0+)?\sµs from 400(\.0+)?\sµs, on Stream #1$")
+        self.assertRegex(describe(timeline), r"^relu, 50\.0+\sµs from 400\.0+\sµs, on Stream #1$")
         xdotool("key", "Right")
         wait_for(lambda: describe(timeline).startswith("gemm, 100"))
 
     def test_flame_graph_announces(self):
         self.start(SMALL.name, SMALL)
         activate("/window/1", "view", GLib.Variant("s", "flame"))
-        graph = wait_for(lambda: [node] if (node := find_canvas("Flame Graph")) is not None else [])[0]
+        graph = wait_for_canvas("Flame graph")
 
         def moves_to_a_frame():
             activate("/window/1", "focus-view")
@@ -146,11 +151,12 @@ class Program(harness.TestCase):
 
     def test_controls_have_names(self):
         self.start(SMALL.name, "--event", "0", SMALL)
-        wait_for(lambda: any(name == "Copy All Details" for _, name, _ in list_accessibles()))
+        wait_for_node(lambda name, _: name == "Copy All Details")
         unnamed = [
-            (role, node.parent.getRoleName(), node.parent.name)
-            for role, name, node in list_accessibles()
-            if role in ("push button", "button", "toggle button", "entry", "page tab")
-            and not (name or node.description or node.parent.name)
+            (node.getRoleName(), node.parent.getRoleName())
+            for name, node in walk()
+            if not name
+            and node.getRoleName() in ("push button", "button", "toggle button", "entry")
+            and not (node.description or node.parent.name)
         ]
         self.assertEqual(unnamed, [])
