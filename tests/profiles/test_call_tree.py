@@ -61,6 +61,8 @@ class RandomTrees(TestCase):
             focused = [(s[s.index("a"):], w) for s, w in samples if "a" in s]
             self.check(calls.focus("a", None), focused)
             self.check(calls.focus("absent", None), [])
+            self.check(calls.subtract(calls.focus("a", None), None),
+                       samples + [(s, -w) for s, w in focused])
             self.check(calls.hide("absent", None), samples)
 
     def test_functions_and_lines(self):

@@ -18,6 +18,7 @@ free_query (gpointer data)
       app_release (query->documents[side]);
       app_release (query->profiles[side]);
       app_release (query->lines[side]);
+      app_release (query->shown[side]);
       g_clear_object (&query->filters[side]);
     }
   g_clear_object (&query->comparison);
@@ -76,8 +77,7 @@ answer (AppInput *input, GCancellable *cancellable, GError **error)
 {
   AppCompareQuery *query = input->data;
   gboolean has_samples = query->profiles[APP_AFTER] != NULL;
-  g_autoptr (TraceryCallTree) before = NULL;
-  g_autoptr (TraceryCallTree) after = NULL;
+  TraceryCallTree **shown = query->shown;
 
   if (!has_samples &&
       (query->comparison = tracery_comparison_new (
@@ -91,15 +91,15 @@ answer (AppInput *input, GCancellable *cancellable, GError **error)
                           query->lines[APP_BEFORE], query->lines[APP_AFTER], query->by, cancellable,
                           error)) == NULL)
     return NULL;
-  if (has_samples || query->by == TRACERY_GROUPING_LINE)
-    return tracery_flame_graph_new_differential (query->lines[APP_BEFORE], query->lines[APP_AFTER],
-                                                 FALSE, cancellable, error);
-
   /* Categories make no stacks, and scopes are the nearest thing. */
-  return weigh (query, query->by == TRACERY_GROUPING_NAME ? query->by : TRACERY_GROUPING_SCOPE,
-                &before, &after, cancellable, error)
-             ? tracery_flame_graph_new_differential (before, after, FALSE, cancellable, error)
-             : NULL;
+  if (has_samples || query->by == TRACERY_GROUPING_LINE)
+    for (int side = 0; side < APP_N_SIDES; side++)
+      shown[side] = g_object_ref (query->lines[side]);
+  else if (!weigh (query, query->by == TRACERY_GROUPING_NAME ? query->by : TRACERY_GROUPING_SCOPE,
+                   &shown[APP_BEFORE], &shown[APP_AFTER], cancellable, error))
+    return NULL;
+  return tracery_flame_graph_new_differential (shown[APP_BEFORE], shown[APP_AFTER], FALSE,
+                                               cancellable, error);
 }
 
 void

@@ -21,6 +21,7 @@ typedef struct
   gboolean normalizes;
 
   TraceryComparison *comparison;
+  TraceryCallTree *shown[APP_N_SIDES]; /* in the graph */
   TraceryCallTree *lines[APP_N_SIDES]; /* for the source gutter, scaled as the graph is */
 } AppCompareQuery;
 

@@ -3,6 +3,7 @@
 #include "app-compare-view.h"
 
 #include "app-compare-query.h"
+#include "app-export.h"
 #include "app-panes.h"
 #include "app-table.h"
 #include "app-text.h"
@@ -26,6 +27,7 @@ struct _AppCompareView
 
   AppSession *session;
   TraceryCallTree *lines[APP_N_SIDES];
+  TraceryCallTree *shown[APP_N_SIDES];
   TraceryGrouping by; /* of what is shown */
   AppJob job;
   gboolean is_stale;
@@ -62,7 +64,10 @@ show_answer (AppCompareView *self, TraceryFlameGraph *graph, const AppCompareQue
     {
       app_release (g_steal_pointer (&self->lines[side]));
       self->lines[side] = graph != NULL ? g_object_ref (answer->lines[side]) : NULL;
+      app_release (g_steal_pointer (&self->shown[side]));
+      self->shown[side] = graph != NULL ? g_object_ref (answer->shown[side]) : NULL;
     }
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "compare.export", graph != NULL);
   app_flame_set_graph (self->flame, graph);
   app_table_set_table (self->table,
                        graph != NULL ? tracery_comparison_get_table (answer->comparison) : NULL);
@@ -237,6 +242,33 @@ on_close (AppCompareView *self)
                 NULL, NULL);
 }
 
+static gboolean
+write_difference (const AppInput *input,
+                  GOutputStream *stream,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (TraceryCallTree) difference =
+      tracery_call_tree_subtract (input->object, input->other, cancellable, error);
+
+  return difference != NULL &&
+         (g_str_equal (input->text, "pprof")
+              ? tracery_call_tree_write_pprof
+              : tracery_call_tree_write_folded) (difference, stream, cancellable, error);
+}
+
+static void
+export_difference (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const char *format = g_variant_get_string (parameter, NULL);
+
+  app_export (widget, g_str_equal (format, "pprof") ? "-diff.pb.gz" : "-diff.folded",
+              write_difference,
+              &(AppInput){ .object = APP_COMPARE_VIEW (widget)->shown[APP_AFTER],
+                           .other = APP_COMPARE_VIEW (widget)->shown[APP_BEFORE],
+                           .text = format });
+}
+
 static void
 export_picture (GtkWidget *widget, const char *action, GVariant *format)
 {
@@ -292,7 +324,10 @@ app_compare_view_dispose (GObject *object)
   app_job_cancel (&self->job);
   self->is_listing = TRUE;
   for (int side = 0; side < APP_N_SIDES; side++)
-    app_release (g_steal_pointer (&self->lines[side]));
+    {
+      app_release (g_steal_pointer (&self->lines[side]));
+      app_release (g_steal_pointer (&self->shown[side]));
+    }
 
   G_OBJECT_CLASS (app_compare_view_parent_class)->dispose (object);
 }
@@ -307,6 +342,7 @@ app_compare_view_class_init (AppCompareViewClass *klass)
   widget_class->map = app_compare_view_map;
   widget_class->unmap = app_compare_view_unmap;
   app_view_class_install_session (widget_class, set_session);
+  gtk_widget_class_install_action (widget_class, "compare.export", "s", export_difference);
   gtk_widget_class_install_action (widget_class, "view.export-picture", "s", export_picture);
   gtk_widget_class_install_action (widget_class, "view.step-search", "b", step_search);
 

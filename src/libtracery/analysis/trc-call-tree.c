@@ -150,6 +150,52 @@ finish_like (TrcTreeBuilder *builder, const TrcCallTree *like, GError **error)
                     like);
 }
 
+gboolean
+trc_call_tree_check_comparable (const TrcCallTree *before, const TrcCallTree *after, GError **error)
+{
+  return g_str_equal (before->unit, after->unit) ||
+         trc_fail (error, G_IO_ERROR_INVALID_ARGUMENT,
+                   _ ("These cannot be compared: one is measured in “%s” and the other in “%s”"),
+                   before->unit, after->unit);
+}
+
+static gboolean
+add_tree (TrcTreeBuilder *builder,
+          const TrcCallTree *tree,
+          int sign,
+          GCancellable *cancellable,
+          GError **error)
+{
+  trc_autovec TrcIds copies = { 0 };
+
+  for (guint32 stack = 0; stack < trc_stacks_count (tree->stacks); stack++)
+    {
+      if (!trc_keep_going (cancellable, stack, error))
+        return FALSE;
+      if (tree->self[stack] != 0)
+        trc_tree_builder_add (builder,
+                              trc_stacks_copy (builder->stacks, tree->stacks, stack, &copies),
+                              sign * tree->self[stack]);
+    }
+  return TRUE;
+}
+
+TrcCallTree *
+trc_call_tree_subtract (const TrcCallTree *tree,
+                        const TrcCallTree *base,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  g_auto (TrcTreeBuilder) builder = { trc_stacks_new () };
+
+  if (!trc_call_tree_check_comparable (base, tree, error) ||
+      !add_tree (&builder, tree, 1, cancellable, error) ||
+      !add_tree (&builder, base, -1, cancellable, error))
+    return NULL;
+  return make_like (trc_tree_builder_finish (&builder, tree->type, tree->unit, base->whole, error),
+                    tree);
+}
+
 static gint64
 to_weight (double value)
 {

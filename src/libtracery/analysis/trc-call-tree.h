@@ -102,6 +102,11 @@ trc_tree_walk_next (TrcTreeWalk *walk)
   return walk->stack != 0;
 }
 
+/* Fails unless two trees have one unit. */
+gboolean trc_call_tree_check_comparable (const TrcCallTree *before,
+                                         const TrcCallTree *after,
+                                         GError **error);
+
 /* Transforms. A function that the tree lacks is in no stack. */
 TrcCallTree *
 trc_call_tree_invert (const TrcCallTree *tree, GCancellable *cancellable, GError **error);
@@ -113,6 +118,10 @@ TrcCallTree *trc_call_tree_hide (const TrcCallTree *tree,
                                  const char *function,
                                  GCancellable *cancellable,
                                  GError **error);
+TrcCallTree *trc_call_tree_subtract (const TrcCallTree *tree,
+                                     const TrcCallTree *base,
+                                     GCancellable *cancellable,
+                                     GError **error);
 TrcCallTree *trc_call_tree_scale (const TrcCallTree *tree, double factor, GError **error);
 TrcCallTree *
 trc_call_tree_fold_recursion (const TrcCallTree *tree, GCancellable *cancellable, GError **error);

@@ -341,6 +341,30 @@ tracery_call_tree_scale (TraceryCallTree *self, double factor, GError **error)
 }
 
 /**
+ * tracery_call_tree_subtract:
+ * @self: a call tree
+ * @base: a tree in the same unit
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Takes another tree's weights from this one's, stack by stack. Shares are of
+ * @base.
+ *
+ * Returns: (transfer full): the new tree
+ */
+TraceryCallTree *
+tracery_call_tree_subtract (TraceryCallTree *self,
+                            TraceryCallTree *base,
+                            GCancellable *cancellable,
+                            GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_CALL_TREE (self), NULL);
+  g_return_val_if_fail (TRACERY_IS_CALL_TREE (base), NULL);
+
+  return trc_call_tree_wrap (trc_call_tree_subtract (self->tree, base->tree, cancellable, error));
+}
+
+/**
  * tracery_call_tree_list_functions:
  * @self: a call tree
  * @cancellable: (nullable): a cancellable

@@ -42,6 +42,11 @@ tracery_call_tree_fold_recursion (TraceryCallTree *self, GCancellable *cancellab
 TRACERY_API
 TraceryCallTree *tracery_call_tree_scale (TraceryCallTree *self, double factor, GError **error);
 TRACERY_API
+TraceryCallTree *tracery_call_tree_subtract (TraceryCallTree *self,
+                                             TraceryCallTree *base,
+                                             GCancellable *cancellable,
+                                             GError **error);
+TRACERY_API
 TraceryTable *
 tracery_call_tree_list_functions (TraceryCallTree *self, GCancellable *cancellable, GError **error);
 TRACERY_API

@@ -7,8 +7,6 @@
 #include "paint/trc-flame-private.h"
 #include "paint/trc-picture.h"
 
-#include <glib/gi18n-lib.h>
-
 /**
  * TraceryFlameGraph:
  *
@@ -157,13 +155,9 @@ tracery_flame_graph_new_differential (TraceryCallTree *before,
 
   g_return_val_if_fail (TRACERY_IS_CALL_TREE (before) && TRACERY_IS_CALL_TREE (after), NULL);
 
-  if (g_str_equal (tracery_call_tree_get_unit (before), tracery_call_tree_get_unit (after)))
+  if (trc_call_tree_check_comparable (trc_call_tree_get (before), trc_call_tree_get (after), error))
     graph = trc_call_graph_new (trc_call_tree_get (after), trc_call_tree_get (before), normalize,
                                 cancellable, error);
-  else
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                 _ ("These cannot be compared: one is measured in “%s” and the other in “%s”"),
-                 tracery_call_tree_get_unit (before), tracery_call_tree_get_unit (after));
   return new_for_graph (graph);
 }
 

@@ -5,6 +5,8 @@
 #include "compare/app-compare-view.h"
 #include "flame/app-flame.h"
 
+#include <glib/gstdio.h>
+
 #define US G_GINT64_CONSTANT (1000000)
 
 static GtkWidget *
@@ -33,6 +35,22 @@ describe (GtkWidget *view, const char *function)
   return info;
 }
 
+static void
+check_export (GtkWidget *view, const char *expected)
+{
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "out.folded", NULL);
+  g_autofree char *text = NULL;
+
+  test_activate (view, "compare.export::folded");
+  test_choose_file (path);
+  test_assert_shows (NULL, "Exported");
+  g_file_get_contents (path, &text, NULL, NULL);
+  g_assert_cmpstr (text, ==, expected);
+  g_unlink (path);
+  g_rmdir (folder);
+}
+
 /* The later capture adds one event of 100 µs to 1,650 µs. */
 static void
 test_captures (void)
@@ -53,6 +71,8 @@ test_captures (void)
 
   test_click_middle_of (test_find_text (view, "Normalize"));
   g_assert_cmpint (describe (view, NULL).before, ==, 1750 * US);
+  test_click_middle_of (test_find_text (view, "Normalize"));
+  check_export (view, "latecomer 100000000\n");
 
   g_object_set (session, "compared-document", NULL, NULL);
   test_settle ();
