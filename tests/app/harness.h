@@ -25,9 +25,10 @@ void test_settle (void);
 void test_run_for (guint milliseconds);
 
 #define TEST_WAIT_FOR(condition)                                                                   \
-  for (gint64 deadline = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND; !(condition);          \
-       test_run_for (10))                                                                          \
-    if (g_get_monotonic_time () > deadline)                                                        \
+  for (gint64 deadline = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND;; test_run_for (10))    \
+    if (condition)                                                                                 \
+      break;                                                                                       \
+    else if (g_get_monotonic_time () > deadline)                                                   \
   g_error ("%s: gave up waiting for %s", G_STRLOC, #condition)
 
 /* Runs xdotool with the arguments, which are split as a shell would, and returns once the window
