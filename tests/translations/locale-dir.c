@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
 #include <dlfcn.h>
-#include <libintl.h>
+
 #include <stdlib.h>
+
+char *bindtextdomain (const char *domain, const char *folder);
 
 /* Preloaded, this leads a program that is not installed to the catalogues in the build folder. */
 char *

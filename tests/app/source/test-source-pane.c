@@ -185,7 +185,9 @@ test_stack (void)
 static void
 on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer text)
 {
-  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+  g_autofree char *read = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+
+  g_string_assign (text, read);
 }
 
 static void
@@ -193,7 +195,7 @@ test_lines (void)
 {
   AppWindow *window = test_window_new ("source/fixtures/before");
   AppSession *session = app_window_get_session (window);
-  g_autofree char *copied = NULL;
+  g_autoptr (GString) copied = g_string_new (NULL);
 
   assert_marks (window, 2, "c = a @ b");
   test_click (get_code (window), 200, get_line_y (window, 3));
@@ -212,9 +214,9 @@ test_lines (void)
 
   test_activate (get_code (window), "source.copy-location");
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL,
-                                 on_clipboard_read, &copied);
-  TEST_WAIT_FOR (copied != NULL);
-  g_assert_cmpstr (copied, ==, "/gone/main.py:3");
+                                 on_clipboard_read, copied);
+  TEST_WAIT_FOR (copied->len > 0);
+  g_assert_cmpstr (copied->str, ==, "/gone/main.py:3");
 
   app_session_select_range (session, 15 * MS, 25 * MS, NULL);
   test_assert_shows (get_pane (window), "total 2.00 ms (100.0%)");
