@@ -152,6 +152,15 @@ reveal_wanted_event (AppWindow *self)
   self->wants_event = FALSE;
 }
 
+static const char *
+get_first_view (TraceryDocument *document)
+{
+  return tracery_document_get_n_events (document) > 0 ||
+                 g_str_equal (tracery_document_get_format (document), "xspace")
+             ? "timeline"
+             : "flame";
+}
+
 static void
 follow_document (AppWindow *self)
 {
@@ -165,11 +174,7 @@ follow_document (AppWindow *self)
   app_notice_set_text (self->change_notice, NULL);
   update_header (self);
   if (!app_session_get_reloaded (self->session))
-    app_window_show_view (self,
-                          tracery_document_get_n_events (document) > 0 ||
-                                  g_str_equal (tracery_document_get_format (document), "xspace")
-                              ? "timeline"
-                              : "flame");
+    app_window_show_view (self, get_first_view (document));
   on_loading_changed (self);
   app_window_focus_view (self);
   reveal_wanted_event (self);
@@ -194,6 +199,9 @@ follow_comparison (AppWindow *self)
 {
   gboolean is_comparing = app_session_get_compared_document (self->session) != NULL;
 
+  if (!is_comparing &&
+      g_strcmp0 (adw_view_stack_get_visible_child_name (self->views), "compare") == 0)
+    app_window_show_view (self, get_first_view (app_session_get_document (self->session)));
   adw_view_stack_page_set_visible (self->compare_page, is_comparing);
   if (is_comparing)
     app_window_show_view (self, "compare");
