@@ -108,6 +108,6 @@ class Totals(TestCase):
         path = self.write("kernel.xplane.pb", bytes(space))
         self.assertEqual(pick(cli_json("top", "--kernels", path), "grid", "registers", "occupancy"),
                          [("4,1,1", 32, 0.5)])
-        facts = dict(pick(rows(analyse(path)[0].get_event(0).dup_facts()), "key", "value"))
+        facts = dict(pick(rows(analyse(path)[0].get_event(0).list_facts()), "key", "value"))
         self.assertEqual(facts["block"], "128,1,1")
         self.assertEqual(facts["flops_per_second"], "2.00 TFLOP/s (25.0% of the device’s peak)")

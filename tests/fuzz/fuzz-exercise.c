@@ -150,7 +150,7 @@ exercise_events (TraceryAnalysis *analysis)
       drop_variant (tracery_event_get_args (event, NULL));
       drop (tracery_event_get_stack (event, NULL));
       drop (tracery_event_dup_parent (event));
-      read_table (tracery_event_dup_facts (event, NULL));
+      read_table (tracery_event_list_facts (event, NULL));
       read_table (tracery_analysis_list_links (analysis, event, NULL));
     }
 }

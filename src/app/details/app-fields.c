@@ -146,7 +146,7 @@ add_basics (AppFields *self, TraceryEvent *event)
 static gboolean
 add_facts (AppFields *self, TraceryEvent *event, GError **error)
 {
-  g_autoptr (TraceryTable) facts = tracery_event_dup_facts (event, error);
+  g_autoptr (TraceryTable) facts = tracery_event_list_facts (event, error);
   const char *long_name = tracery_event_get_long_name (event);
 
   for (guint i = 0; facts != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (facts)); i++)

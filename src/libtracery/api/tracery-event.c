@@ -297,7 +297,7 @@ tracery_event_get_stack (TraceryEvent *self, GError **error)
 }
 
 /**
- * tracery_event_dup_facts:
+ * tracery_event_list_facts:
  * @self: an event
  * @error: return location for an error
  *
@@ -308,7 +308,7 @@ tracery_event_get_stack (TraceryEvent *self, GError **error)
  *   `value`; no rows for most events that are no ops
  */
 TraceryTable *
-tracery_event_dup_facts (TraceryEvent *self, GError **error)
+tracery_event_list_facts (TraceryEvent *self, GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 

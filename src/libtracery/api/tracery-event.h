@@ -32,6 +32,6 @@ gboolean tracery_event_get_derived (TraceryEvent *self);
 TRACERY_API
 TraceryStack *tracery_event_get_stack (TraceryEvent *self, GError **error);
 TRACERY_API
-TraceryTable *tracery_event_dup_facts (TraceryEvent *self, GError **error);
+TraceryTable *tracery_event_list_facts (TraceryEvent *self, GError **error);
 
 G_END_DECLS
