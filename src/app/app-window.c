@@ -286,6 +286,31 @@ app_window_realize (GtkWidget *widget)
                            G_CALLBACK (update_header), widget, G_CONNECT_SWAPPED);
 }
 
+/* A gesture holds the widget that was pressed until the release, which never
+ * comes if a menu took it. That would keep the widget alive for good. */
+static void
+reset_gestures (GtkWidget *window)
+{
+  g_autoptr (GPtrArray) widgets = g_ptr_array_new_with_free_func (g_object_unref);
+
+  g_ptr_array_add (widgets, g_object_ref (window));
+  for (guint i = 0; i < widgets->len; i++)
+    {
+      g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widgets->pdata[i]);
+
+      for (guint j = 0; j < g_list_model_get_n_items (controllers); j++)
+        {
+          g_autoptr (GObject) controller = g_list_model_get_item (controllers, j);
+
+          if (GTK_IS_GESTURE (controller))
+            gtk_event_controller_reset (GTK_EVENT_CONTROLLER (controller));
+        }
+      for (GtkWidget *child = gtk_widget_get_first_child (widgets->pdata[i]); child != NULL;
+           child = gtk_widget_get_next_sibling (child))
+        g_ptr_array_add (widgets, g_object_ref (child));
+    }
+}
+
 /* A dialog or a load may outlive the window, so work stops here and not in dispose. */
 static void
 app_window_unrealize (GtkWidget *widget)
@@ -301,6 +326,7 @@ app_window_unrealize (GtkWidget *widget)
                           gtk_window_is_maximized (GTK_WINDOW (self)));
 
   self->is_closed = TRUE;
+  reset_gestures (widget);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_func (gtk_native_get_surface (GTK_NATIVE (widget)), update_header,
