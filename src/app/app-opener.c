@@ -72,7 +72,7 @@ recipe_copy (Recipe *recipe, const Recipe *from)
 static void
 set_files (GPtrArray **list, GFile **files, guint n_files)
 {
-  g_autoptr (GPtrArray) previous = *list;
+  G_GNUC_UNUSED g_autoptr (GPtrArray) previous = *list;
 
   *list = g_ptr_array_new_with_free_func (g_object_unref);
   for (guint i = 0; i < n_files; i++)

@@ -109,7 +109,7 @@ void app_timeline_release_keys (AppTimeline *self);
 /* app-timeline-actions.c */
 void app_timeline_update_actions (AppTimeline *self);
 void app_timeline_activate (AppTimeline *self, const char *action);
-void app_timeline_focus_row (AppTimeline *self, guint row);
+void app_timeline_focus_row (AppTimeline *self, guint number);
 
 /* app-timeline-hosts.c */
 void app_timeline_apply_host_offsets (AppTimeline *self);

@@ -250,7 +250,7 @@ set_drawing (AppTimeline *self, TraceryDocument *document)
 static void
 follow_document (AppTimeline *self)
 {
-  g_autoptr (TraceryTimeline) previous = self->drawing;
+  G_GNUC_UNUSED g_autoptr (TraceryTimeline) previous = self->drawing;
   GArray *marks = self->overlay->marks;
   int scroll, page, total;
 

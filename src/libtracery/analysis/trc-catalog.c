@@ -152,7 +152,7 @@ trc_catalog_find_program (const TrcModel *model,
                           const TrcProgram **program,
                           GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
   TrcHostCatalog *catalog = get_directory (model, host, error);
   guint32 place = catalog != NULL ? trc_index_find (&catalog->program_ids, id) : TRC_NONE;
 
@@ -189,7 +189,7 @@ list_paths (GHashTable *paths, const TrcStacks *stacks)
 const char *
 trc_catalog_complete_path (const TrcModel *model, const TrcHost *host, const char *base_name)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
   TrcHostCatalog *catalog = get_directory (model, host, NULL);
 
   if (catalog == NULL)

@@ -71,7 +71,7 @@ trc_join_find_function (const TrcModel *model, TrcEventRef event, TrcReader *rea
 static const TrcCatalog *
 get_op_stacks (const TrcModel *model)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
   TrcCatalog *catalog = model->catalog;
 
   if (catalog->has_op_stacks)

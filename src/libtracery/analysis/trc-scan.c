@@ -114,7 +114,7 @@ hash_arg (guint64 hash, const TrcArg *arg)
 static guint32
 describe_op (Work *work, guint64 identity, TrcEventRef event, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
   guint32 number = trc_index_find (&work->identities, identity);
   TrcOp op;
 
@@ -197,7 +197,7 @@ note_reading (Work *work,
               const TrcArg *unit,
               double value)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
   TrcStrings *strings = work->scan->strings;
 
   return trc_vec_push (
@@ -438,7 +438,7 @@ run (TrcScan *scan, TrcModel *model, gboolean only_ops, GCancellable *cancellabl
 gboolean
 trc_scan_run (TrcScan *scan, TrcModel *model, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->ops_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->ops_lock);
 
   return run (scan, model, FALSE, cancellable, error);
 }

@@ -50,7 +50,7 @@ typedef struct
 static guint32
 add_kind (Work *work, TrcDevice *device, guint32 base, const char *label, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
   TrcStrings *strings = work->import->store->strings;
   guint32 label_id = trc_strings_add_text (strings, label);
   guint32 label_key = trc_index_add (&work->extra_keys, trc_pair (base, label_id));
