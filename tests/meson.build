@@ -1,10 +1,8 @@
 sanitizers = get_option('b_sanitize')
 sanitized = sanitizers != 'none'
 
-python = find_program('/usr/bin/python3', 'python3')
-if get_option('python') != ''
-  python = find_program(get_option('python'))
-endif
+system_python = find_program('/usr/bin/python3', 'python3')
+python = get_option('python') != '' ? find_program(get_option('python')) : system_python
 gjs = find_program('gjs', required: false)
 headless = find_program('support/headless')
 python_tap = files('support/tap.py')
@@ -39,7 +37,12 @@ test_variables = {
 test_env = environment(test_variables)
 
 # For Python and GJS, which load the library through the typelib.
-script_variables = test_variables + {'GI_TYPELIB_PATH': library_dir, 'LD_LIBRARY_PATH': library_dir}
+script_variables = test_variables + {
+  'GI_TYPELIB_PATH': library_dir,
+  'LD_LIBRARY_PATH': library_dir,
+  # A program that brings another GLib than the build's must be told where that is.
+  'TRACERY_TOOLKIT_DIR': gio_dep.get_variable('libdir'),
+}
 if sanitizers.contains('address')
   # Interpreters leak by design; the helper that runs the CLI checks its leaks again.
   script_variables += {

@@ -33,10 +33,11 @@ foreach name : ['details', 'documents', 'monkey', 'timeline']
   test('window-' + name, headless, args: program, kwargs: window_test_kwargs)
 endforeach
 
+# This is a screen reader's side, so it needs the system's pyatspi and nothing of ours.
 test(
   'window-program',
   headless,
-  args: [python.full_path(), python_tap, files('test_program.py')],
+  args: [system_python.full_path(), python_tap, files('test_program.py')],
   env: script_env,
   depends: [tracery_app, tracery_cli, window_fixtures, app_compiled_schema, app_sample],
   protocol: 'tap',

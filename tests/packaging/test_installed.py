@@ -59,7 +59,9 @@ class Installed(installation.Checks, TestCase):
         pc_file = self.write("tracery-1.pc", re.sub("^prefix=.*", f"prefix={prefix}", text))
         flags = output("pkg-config", "--cflags", "--libs", pc_file)
         source, program = self.write("count.c", COUNT_IN_C), self.dir / "count"
-        output("cc", "-Werror", source, "-o", program, f"-Wl,-rpath,{libdir}", *flags.split())
+        toolkit = output("pkg-config", "--variable=libdir", "gio-2.0")
+        output("cc", "-Werror", source, "-o", program, f"-Wl,-rpath,{libdir}:{toolkit}",
+               *flags.split())
         self.assertEqual(int(output(program, self.capture)), N_EVENTS)
 
     def content_type(self, name):

@@ -26,13 +26,16 @@ class Examples(TestCase):
         cls.addClassCleanup(scratch.cleanup)
         cls.root = Path(scratch.name)
         subprocess.run(["meson", "install", "-C", BUILD_ROOT, "--no-rebuild", "--quiet",
-                        "--destdir", cls.root], check=True, env=child_environment())
+                        "--destdir", cls.root], check=True, env=child_environment(),
+                       stdout=subprocess.DEVNULL)
         cls.env = os.environ | {
             variable: str(next(cls.root.rglob(name)).parent)
             for variable, name in [("GI_TYPELIB_PATH", "Tracery-1.typelib"),
                                    ("LD_LIBRARY_PATH", "libtracery-1.so"),
                                    ("PKG_CONFIG_PATH", "tracery-1.pc")]
         }
+        cls.library_dir = cls.env["LD_LIBRARY_PATH"]
+        cls.env["LD_LIBRARY_PATH"] += ":" + os.environ["TRACERY_TOOLKIT_DIR"]
 
     def setUp(self):
         super().setUp()
@@ -71,7 +74,7 @@ class Examples(TestCase):
         flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "tracery-1"],
                                         env=self.env, text=True)
         # The copy is not at its prefix, so its own two folders are named again.
-        own = [f"-I{next(self.root.rglob('tracery.h')).parent}", f"-L{self.env['LD_LIBRARY_PATH']}"]
+        own = [f"-I{next(self.root.rglob('tracery.h')).parent}", f"-L{self.library_dir}"]
         sanitizers = ["-fsanitize=address,undefined"] if SANITIZED else []
         subprocess.run(["cc", "-Wall", "-Werror", EXAMPLES / "picture.c", *own, *sanitizers,
                         *shlex.split(flags), "-o", self.dir / "picture"],

@@ -40,7 +40,7 @@ if get_option('introspection') and gjs.found() and not sanitized
     'typelib-gjs',
     gjs,
     args: ['-m', files('test-typelib.js')],
-    env: script_env,
+    env: script_variables + {'LD_LIBRARY_PATH': library_dir + ':' + gio_dep.get_variable('libdir')},
     depends: script_depends,
     protocol: 'tap',
     suite: 'timeline',
