@@ -12,12 +12,12 @@
 #define MAX_HEIGHT 2000
 
 static gboolean
-write_picture (GOutputStream *stream, gpointer timeline, GError **error)
+write_picture (GOutputStream *stream, GCancellable *cancellable, gpointer timeline, GError **error)
 {
   int height = tracery_timeline_measure_height (timeline);
 
-  return tracery_timeline_write (timeline, "png", WIDTH, MIN (height, MAX_HEIGHT), stream, NULL,
-                                 error);
+  return tracery_timeline_write (timeline, "png", WIDTH, MIN (height, MAX_HEIGHT), stream,
+                                 cancellable, error);
 }
 
 static gboolean
@@ -35,7 +35,7 @@ draw (const char *path, const char *output_path, GError **error)
   g_print ("%" G_GUINT64_FORMAT " events\n", tracery_document_get_n_events (document));
   timeline = tracery_timeline_new (document);
   tracery_timeline_set_analysis (timeline, analysis);
-  return tracery_document_save (document, output, write_picture, timeline, NULL, error);
+  return tracery_document_write_file (document, output, write_picture, timeline, NULL, error);
 }
 
 int

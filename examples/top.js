@@ -8,7 +8,7 @@ import {exit, programArgs} from 'system';
 try {
     const document = Tracery.Document.new_for_path(programArgs[0]);
     const totals = document.compute_totals(Tracery.Grouping.NAME, null, null)
-        .arrange(null, 'self_ps', true);
+        .arrange(null, 'self_ps', true, null);
 
     // GJS cannot iterate over a list model.
     for (let i = 0; i < Math.min(totals.get_n_items(), 5); i++) {

@@ -118,15 +118,15 @@ app_application_startup (GApplication *application)
     { "win.open-folder", { "<Control><Shift>o" } },
     { "win.reload", { "<Control>r", "F5" } },
     { "win.search", { "<Control>f" } },
-    { "win.step-search(true)", { "<Control>g" } },
-    { "win.step-search(false)", { "<Control><Shift>g" } },
+    { "win.find-next(true)", { "<Control>g" } },
+    { "win.find-next(false)", { "<Control><Shift>g" } },
     { "win.show-source", { "F9" } },
     { "win.view::timeline", { "<Alt>1" } },
     { "win.view::flame", { "<Alt>2" } },
     { "win.view::summary", { "<Alt>3" } },
     { "win.view::compare", { "<Alt>4" } },
     { "win.preferences", { "<Control>comma" } },
-    { "win.shortcuts", { "<Control>question" } },
+    { "win.show-shortcuts", { "<Control>question" } },
   };
 
   G_APPLICATION_CLASS (app_application_parent_class)->startup (application);

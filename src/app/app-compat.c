@@ -367,3 +367,11 @@ app_append_surface (GtkWidget *widget,
                                     GDK_MEMORY_DEFAULT, bytes, stride);
   gtk_snapshot_append_texture (snapshot, texture, bounds);
 }
+
+/* gtk_list_box_remove_all() came with GTK 4.12, and removes the placeholder too. */
+void
+app_list_box_clear (GtkListBox *list)
+{
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (list, 0)) != NULL;)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
+}

@@ -67,3 +67,5 @@ void app_append_surface (GtkWidget *widget,
                          GtkSnapshot *snapshot,
                          cairo_surface_t *surface,
                          const graphene_rect_t *bounds);
+
+void app_list_box_clear (GtkListBox *list);

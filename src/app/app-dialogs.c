@@ -36,6 +36,17 @@ app_dialog_list_add (GtkListBox *list, const char *title, const char *subtitle)
 }
 
 static void
+add_remainder (GtkListBox *list, GListModel *items)
+{
+  guint n_more = MAX (g_list_model_get_n_items (items), MAX_ROWS) - MAX_ROWS;
+  g_autofree char *text = g_strdup_printf (
+      ngettext ("%u more is not listed", "%u more are not listed", n_more), n_more);
+
+  if (n_more > 0)
+    gtk_widget_add_css_class (app_dialog_list_add (list, text, NULL), "dim-label");
+}
+
+static void
 on_run_activated (GtkWidget *owner, GtkListBoxRow *row, GObject *list)
 {
   g_autoptr (TraceryRun) run = g_object_ref (g_object_get_data (G_OBJECT (row), "run"));
@@ -54,7 +65,7 @@ app_choose_run (GtkWidget *owner, GListModel *runs, AppRunChosenFunc chosen)
     {
       TraceryRun *run = g_list_model_get_item (runs, i);
       g_autoptr (GDateTime) time =
-          g_date_time_new_from_unix_local (tracery_run_get_time (run) / NS_PER_SECOND);
+          g_date_time_new_from_unix_local (tracery_run_get_time_ns (run) / NS_PER_SECOND);
       g_autofree char *date = time != NULL ? g_date_time_format (time, "%x %X") : g_strdup ("");
       guint n_files = g_list_model_get_n_items (tracery_run_get_files (run));
       /* Translators: a date and time, and a number of files. */
@@ -69,6 +80,7 @@ app_choose_run (GtkWidget *owner, GListModel *runs, AppRunChosenFunc chosen)
       gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), TRUE);
       g_object_set_data_full (G_OBJECT (row), "run", run, g_object_unref);
     }
+  add_remainder (list, runs);
   g_object_set_data (G_OBJECT (list), "chosen", (gpointer) chosen);
   g_signal_connect_object (list, "row-activated", G_CALLBACK (on_run_activated), owner,
                            G_CONNECT_SWAPPED);
@@ -98,6 +110,7 @@ app_show_diagnostics (GtkWidget *owner, TraceryDocument *document)
               list, tracery_diagnostic_get_message (diagnostic), count > 1 ? times : NULL)),
           TRUE);
     }
+  add_remainder (list, diagnostics);
   app_show_alert (owner, _ ("Warnings"), NULL, child, NULL, NULL);
 }
 
@@ -119,12 +132,12 @@ app_show_all_shortcuts (GtkWidget *owner)
     { N_ ("Extend the range"), "<Shift>Left <Shift>Right" },
     { N_ ("Select the visible range"), "<Control>a" },
     { N_ ("Mark and measure"), "m" },
-    { N_ ("Clear"), "Escape" },
+    { N_ ("Clear the selection"), "Escape" },
     { N_ ("Tracks") },
     { N_ ("Previous or next track"), "<Control>Up <Control>Down" },
     { N_ ("Fold or unfold"), "space" },
     { N_ ("Pin or unpin"), "p" },
-    { N_ ("Hide"), "h" },
+    { N_ ("Hide the track"), "h" },
     { N_ ("Filter tracks"), "t" },
     { N_ ("Flame Graph") },
     { N_ ("Move among the frames"), "Left Right Up Down" },
@@ -137,7 +150,7 @@ app_show_all_shortcuts (GtkWidget *owner)
     { N_ ("Fold recursion"), "r" },
     { N_ ("Source Pane") },
     { N_ ("Highlight what a line runs"), "Return" },
-    { N_ ("Search") },
+    { N_ ("Searching") },
     { N_ ("Search"), "slash <Control>f" },
     { N_ ("Next match"), "Return <Control>g" },
     { N_ ("Previous match"), "<Shift>Return" },

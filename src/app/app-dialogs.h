@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "app-job.h"
 #include "app-session.h"
 
 #include <adwaita.h>
@@ -16,8 +17,8 @@ typedef void (*AppRunChosenFunc) (GtkWidget *owner, TraceryRun *run);
 
 /* Gives the dialog, for app_close_alert(). */
 GtkWidget *app_choose_run (GtkWidget *owner, GListModel *runs, AppRunChosenFunc chosen);
-/* Asks which two rows of tracery_analysis_list_steps() to compare. */
-void app_choose_steps (GtkWidget *owner, AppSession *session, TraceryTable *steps);
+/* Lists the steps in `job`, and then asks which two to compare. */
+void app_choose_steps (GtkWidget *owner, AppSession *session, AppJob *job);
 
 void app_show_diagnostics (GtkWidget *owner, TraceryDocument *document);
 void app_show_all_shortcuts (GtkWidget *owner);

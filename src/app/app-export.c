@@ -3,12 +3,11 @@
 #include "app-export.h"
 
 #include "app-compat.h"
+#include "app-toast.h"
 #include "app-window.h"
 
 #include <glib/gi18n.h>
-#include <trc-escape.h>
-
-#define MAX_TOAST_LENGTH 200
+#include <paint/trc-picture.h>
 
 typedef struct
 {
@@ -20,33 +19,6 @@ typedef struct
   GCancellable *cancellable;
   AdwToast *toast;
 } Export;
-
-static AppWindow *
-get_window (GtkWidget *widget)
-{
-  GtkRoot *root = gtk_widget_get_root (widget);
-
-  while (root != NULL && !APP_IS_WINDOW (root))
-    root = GTK_ROOT (gtk_window_get_transient_for (GTK_WINDOW (root)));
-  return APP_WINDOW (root);
-}
-
-void
-app_show_toast (GtkWidget *widget, const char *text)
-{
-  g_autofree char *printable = trc_dup_printable (text, MAX_TOAST_LENGTH);
-  g_autofree char *markup = g_markup_escape_text (printable, -1);
-
-  if (get_window (widget) != NULL)
-    app_window_add_toast (get_window (widget), adw_toast_new (markup));
-}
-
-void
-app_copy_text (GtkWidget *widget, const char *text)
-{
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
-  app_show_toast (widget, _ ("Copied to clipboard"));
-}
 
 static void
 export_clear (gpointer data)
@@ -68,31 +40,11 @@ export_unref (gpointer export)
 }
 
 static gboolean
-write_export (GOutputStream *stream, gpointer data, GError **error)
+write_export (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Export *export = data;
 
-  return export->write (export->input, stream, export->cancellable, error);
-}
-
-static gboolean
-is_file_of (TraceryDocument *document, GFile *file)
-{
-  g_autoptr (GFileInfo) info = g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, 0, NULL, NULL);
-  GListModel *files = tracery_document_get_files (document);
-
-  for (guint i = 0; info != NULL && i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) own = g_list_model_get_item (files, i);
-      g_autoptr (GFileInfo) own_info =
-          g_file_query_info (own, G_FILE_ATTRIBUTE_ID_FILE, 0, NULL, NULL);
-
-      if (own_info != NULL &&
-          g_strcmp0 (g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE),
-                     g_file_info_get_attribute_string (own_info, G_FILE_ATTRIBUTE_ID_FILE)) == 0)
-        return TRUE;
-    }
-  return FALSE;
+  return export->write (export->input, stream, cancellable, error);
 }
 
 static void
@@ -102,11 +54,10 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   GError *error = NULL;
 
   /* A document refuses its own files, and both sides of a comparison are inputs. */
-  TraceryDocument *guard = export->compared != NULL && is_file_of (export->compared, export->file)
-                               ? export->compared
-                               : export->document;
-
-  if (tracery_document_save (guard, export->file, write_export, export, cancellable, &error))
+  if ((export->compared == NULL ||
+       tracery_document_check_output (export->compared, export->file, &error)) &&
+      tracery_document_write_file (export->document, export->file, write_export, export,
+                                   cancellable, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -130,6 +81,13 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
         app_show_toast (window, message);
       else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         app_show_alert (window, _ ("Could Not Export"), error->message, NULL, NULL, NULL);
+    }
+  else if (error != NULL)
+    {
+      g_autoptr (GNotification) notification = g_notification_new (_ ("Could Not Export"));
+
+      g_notification_set_body (notification, error->message);
+      g_application_send_notification (g_application_get_default (), NULL, notification);
     }
   export_unref (export);
   g_application_release (g_application_get_default ());
@@ -168,7 +126,7 @@ suggest_name (TraceryDocument *document, const char *suffix)
 void
 app_export (GtkWidget *widget, const char *suffix, AppWriteFunc write, const AppInput *input)
 {
-  AppWindow *window = get_window (widget);
+  AppWindow *window = app_window_find (widget);
   AppSession *session = app_window_get_session (window);
   g_autofree char *name = suggest_name (app_session_get_document (session), suffix);
   Export *export = g_rc_box_new0 (Export);
@@ -182,20 +140,59 @@ app_export (GtkWidget *widget, const char *suffix, AppWriteFunc write, const App
               export_unref);
 }
 
-static gboolean
-write_memory (const AppInput *input,
-              GOutputStream *stream,
-              GCancellable *cancellable,
-              GError **error)
+typedef struct
 {
-  return g_output_stream_write_all (stream, g_memory_output_stream_get_data (input->object),
-                                    g_memory_output_stream_get_data_size (input->object), NULL,
-                                    cancellable, error);
+  cairo_surface_t *surface;
+  int width, height;
+} Picture;
+
+static void
+picture_free (gpointer picture)
+{
+  cairo_surface_destroy (((Picture *) picture)->surface);
+  g_free (picture);
+}
+
+static void
+replay (gpointer surface, cairo_t *cr, int width, int height)
+{
+  cairo_set_source_surface (cr, surface, 0, 0);
+  cairo_paint (cr);
+}
+
+static gboolean
+write_picture (const AppInput *input,
+               GOutputStream *stream,
+               GCancellable *cancellable,
+               GError **error)
+{
+  const Picture *picture = input->data;
+
+  return trc_picture_write (replay, picture->surface, input->text, picture->width, picture->height,
+                            stream, cancellable, error);
 }
 
 void
-app_export_memory (GtkWidget *widget, const char *suffix, GOutputStream *memory)
+app_export_picture (GtkWidget *widget,
+                    const char *format,
+                    AppPaintFunc paint,
+                    gpointer painter,
+                    int height)
 {
-  app_export (widget, suffix, write_memory, &(AppInput){ .object = memory });
-  g_object_unref (memory);
+  g_autofree char *suffix = g_strconcat (".", format, NULL);
+  Picture *picture = g_new (Picture, 1);
+  int width = gtk_widget_get_width (widget);
+  cairo_t *cr;
+
+  *picture =
+      (Picture){ g_str_equal (format, "png")
+                     ? cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height)
+                     : cairo_recording_surface_create (CAIRO_CONTENT_COLOR_ALPHA,
+                                                       &(cairo_rectangle_t){ 0, 0, width, height }),
+                 width, height };
+  cr = cairo_create (picture->surface);
+  paint (painter, cr, width, height);
+  cairo_destroy (cr);
+  app_export (widget, suffix, write_picture,
+              &(AppInput){ .text = format, .data = picture, .data_free = picture_free });
 }

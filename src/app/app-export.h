@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app-job.h"
+#include "app-paint.h"
 
 #include <gtk/gtk.h>
 
@@ -15,11 +16,9 @@ typedef gboolean (*AppWriteFunc) (const AppInput *input,
  * suggested name is the document's, followed by `suffix`, such as ".csv". */
 void app_export (GtkWidget *widget, const char *suffix, AppWriteFunc write, const AppInput *input);
 
-/* The same for what is written already. Takes over a GMemoryOutputStream. */
-void app_export_memory (GtkWidget *widget, const char *suffix, GOutputStream *memory);
-
-/* Shows plain text for a moment in a widget's window. */
-void app_show_toast (GtkWidget *widget, const char *text);
-
-/* Puts text on the clipboard, and says so. */
-void app_copy_text (GtkWidget *widget, const char *text);
+/* The same for a picture in `format`. It is painted at once, and encoded in the other thread. */
+void app_export_picture (GtkWidget *widget,
+                         const char *format,
+                         AppPaintFunc paint,
+                         gpointer painter,
+                         int height);

@@ -33,19 +33,22 @@ app_input_copy (const AppInput *input)
   hold (copy->event);
   hold (copy->object);
   hold (copy->other);
+  hold (copy->widget_object);
   copy->text = g_strdup (copy->text);
   return copy;
 }
 
+/* An abandoned job may be the last to hold a closed document, through any of its objects. */
 void
 app_input_free (AppInput *input)
 {
-  g_clear_object (&input->document);
-  g_clear_object (&input->analysis);
+  app_release (input->document);
+  app_release (input->analysis);
+  app_release (input->event);
+  app_release (input->object);
+  app_release (input->other);
   g_clear_object (&input->filter);
-  g_clear_object (&input->event);
-  g_clear_object (&input->object);
-  g_clear_object (&input->other);
+  g_clear_object (&input->widget_object);
   g_free ((char *) input->text);
   if (input->data_free != NULL && input->data != NULL)
     input->data_free (input->data);
@@ -107,10 +110,7 @@ on_worked (GObject *source, GAsyncResult *result, gpointer data)
       g_clear_object (&run->result);
     }
 
-  /* An abandoned job may be the last to hold a closed document. */
   app_release (run->result);
-  app_release (g_steal_pointer (&run->input->document));
-  app_release (g_steal_pointer (&run->input->analysis));
   app_input_free (run->input);
   g_clear_error (&run->error);
   g_free (run);
@@ -147,6 +147,14 @@ gboolean
 app_jobs_pending (void)
 {
   return n_pending > 0;
+}
+
+gpointer
+app_find_first_event (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TraceryEventSet) events = app_find_events (input, cancellable, error);
+
+  return events != NULL ? tracery_event_set_find_adjacent (events, NULL, G_MININT64, TRUE) : NULL;
 }
 
 gpointer

@@ -12,8 +12,9 @@ typedef struct
   TraceryAnalysis *analysis;
   TraceryFilter *filter;
   TraceryEvent *event;
-  gpointer object; /* any GObject that may be used and freed in another thread */
-  gpointer other;  /* likewise */
+  gpointer object;        /* any GObject that may be used and freed in another thread */
+  gpointer other;         /* likewise */
+  gpointer widget_object; /* one that must be freed in the main thread */
   const char *text;
   gint64 number;
   double real;
@@ -53,6 +54,9 @@ app_job_is_running (const AppJob *job)
 /* The events of the input's filter, derived ones too if it has an analysis. It is an AppWorkFunc.
  */
 gpointer app_find_events (AppInput *input, GCancellable *cancellable, GError **error);
+
+/* The earliest of those, or NULL. */
+gpointer app_find_first_event (AppInput *input, GCancellable *cancellable, GError **error);
 
 AppInput *app_input_copy (const AppInput *input);
 void app_input_free (AppInput *input);

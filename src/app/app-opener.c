@@ -131,9 +131,14 @@ accept (AppOpener *self, TraceryDocument *document)
   /* The views are about to hide what they showed; the window gives the focus back. */
   gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
   recipe_copy (&self->opened, &self->wanted);
-  self->has_new_run = FALSE;
-  g_clear_pointer (&self->watcher, app_watcher_free);
-  self->watcher = app_watcher_new (document, self->opened.folder, on_outdated, self);
+  /* Attaching does not read the events again, so what has changed on disk still has. */
+  if (self->mode != APP_OPEN_FRAMES)
+    {
+      self->has_new_run = FALSE;
+      g_clear_pointer (&self->watcher, app_watcher_free);
+      self->watcher = app_watcher_new (document, self->opened.folder, on_outdated, self);
+      g_signal_emit (self, outdated_signal, 0, NULL);
+    }
   if (self->mode != APP_OPEN_DOCUMENT)
     {
       app_session_replace_document (self->session, document);
@@ -224,7 +229,7 @@ load (AppOpener *self)
   else
     add_files (self->loader, self->wanted.files);
   add_files (self->loader, self->wanted.frames);
-  tracery_loader_set_layout (self->loader, self->wanted.layout);
+  tracery_loader_set_otlp_layout (self->loader, self->wanted.layout);
   g_signal_connect_swapped (self->loader, "notify::progress", G_CALLBACK (on_progress), self);
   tracery_loader_load_async (self->loader, self->cancellable, on_loaded, g_object_ref (self));
 }

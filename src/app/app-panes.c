@@ -11,6 +11,7 @@ typedef struct
   const char *key;
   double share;
   int size, max_position, position; /* as last seen */
+  gboolean was_dragged;
 } Memory;
 
 static void
@@ -29,7 +30,10 @@ on_changed (GtkPaned *paned, GParamSpec *pspec, Memory *memory)
   if (size == memory->size && max_position == memory->max_position)
     {
       if (position != memory->position && position > min_position && position < max_position)
-        memory->share = 1 - (double) position / size;
+        {
+          memory->share = 1 - (double) position / size;
+          memory->was_dragged = TRUE;
+        }
       memory->position = position;
       return;
     }
@@ -42,8 +46,9 @@ on_changed (GtkPaned *paned, GParamSpec *pspec, Memory *memory)
 static void
 on_unmap (GtkPaned *paned, Memory *memory)
 {
-  if (memory->share != g_settings_get_double (app_get_settings (), memory->key))
+  if (memory->was_dragged)
     g_settings_set_double (app_get_settings (), memory->key, CLAMP (memory->share, 0, 1));
+  memory->was_dragged = FALSE;
 }
 
 void

@@ -7,7 +7,6 @@
 #include "app-data.h"
 #include "app-text.h"
 
-#include <glib/gi18n.h>
 #include <trc-escape.h>
 
 #define KEY "recent-files"
@@ -30,14 +29,8 @@ describe (GVariant *uris)
   g_autofree const char **list = g_variant_get_strv (uris, NULL);
   g_autoptr (GFile) file = g_file_new_for_uri (list[0]);
   g_autoptr (GFile) parent = g_file_get_parent (file);
-  g_autofree char *name = app_dup_file_name (file);
   g_autofree char *folder = g_file_get_parse_name (parent != NULL ? parent : file);
-  guint n_more = (guint) g_variant_n_children (uris) - 1;
-
-  return (AppRecent){ n_more == 0 ? g_strdup (name)
-                                  : g_strdup_printf (ngettext ("%s and %u more file",
-                                                               "%s and %u more files", n_more),
-                                                     name, n_more),
+  return (AppRecent){ app_describe_files (file, (guint) g_variant_n_children (uris)),
                       trc_dup_printable (folder, MAX_FOLDER_LENGTH), g_variant_ref (uris) };
 }
 
@@ -68,6 +61,11 @@ app_recent_add (GPtrArray *files)
   g_autoptr (GArray) older = app_recent_list ();
   g_autoptr (GVariant) uris = NULL;
   GVariantBuilder builder;
+  gboolean keeps_history;
+
+  g_object_get (gtk_settings_get_default (), "gtk-recent-files-enabled", &keeps_history, NULL);
+  if (!keeps_history)
+    return;
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_STRING_ARRAY);
   for (guint i = 0; i < files->len; i++)

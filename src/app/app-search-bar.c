@@ -33,7 +33,7 @@ static void
 step (AppSearchBar *self, gboolean forward)
 {
   on_text_changed (self);
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.step-search", "b", forward);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.find-next", "b", forward);
 }
 
 static void

@@ -87,7 +87,7 @@ on_stack_read (gpointer self, gpointer stack, const AppInput *input, const GErro
 static gpointer
 list_links (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  return tracery_analysis_list_links (input->analysis, input->event, error);
+  return tracery_analysis_list_links (input->analysis, input->event, cancellable, error);
 }
 
 static void
@@ -241,12 +241,6 @@ app_session_init (AppSession *self)
     g_param_value_set_default (properties[id], &self->values[id]);
 }
 
-AppSession *
-app_session_new (void)
-{
-  return g_object_new (APP_TYPE_SESSION, NULL);
-}
-
 void
 app_session_close (AppSession *self)
 {
@@ -257,6 +251,13 @@ TraceryDocument *
 app_session_get_document (AppSession *self)
 {
   return get (self, PROP_DOCUMENT);
+}
+
+gboolean
+app_session_holds (AppSession *self, TraceryContent content)
+{
+  return get (self, PROP_DOCUMENT) != NULL &&
+         tracery_document_get_content (get (self, PROP_DOCUMENT)) == content;
 }
 
 gboolean

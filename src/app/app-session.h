@@ -31,8 +31,6 @@
 #define APP_TYPE_SESSION (app_session_get_type ())
 G_DECLARE_FINAL_TYPE (AppSession, app_session, APP, SESSION, GObject)
 
-AppSession *app_session_new (void);
-
 /* Swaps in a new reading of the same files, and keeps what the user was looking at. */
 void app_session_replace_document (AppSession *self, TraceryDocument *document);
 
@@ -40,6 +38,7 @@ void app_session_replace_document (AppSession *self, TraceryDocument *document);
 void app_session_close (AppSession *self);
 
 TraceryDocument *app_session_get_document (AppSession *self);
+gboolean app_session_holds (AppSession *self, TraceryContent content);
 gboolean app_session_get_reloaded (AppSession *self);
 gboolean app_session_is_analyzing (AppSession *self);
 TraceryAnalysis *app_session_get_analysis (AppSession *self);

@@ -3,11 +3,19 @@
 #include "app-dialogs.h"
 
 #include "app-compat.h"
+#include "app-toast.h"
+#include "app-window.h"
 
 #include <glib/gi18n.h>
 #include <trc-escape.h>
 
 #define MAX_NAME_LENGTH 40
+
+typedef struct
+{
+  gboolean with_hosts;
+  guint median, slowest;
+} Listing;
 
 static GtkStringList *
 list_names (GListModel *steps, gboolean with_hosts)
@@ -40,7 +48,8 @@ list_names (GListModel *steps, gboolean with_hosts)
 static guint
 find_ranked (TraceryTable *steps, guint rank)
 {
-  g_autoptr (TraceryTable) sorted = tracery_table_arrange (steps, NULL, "duration_ps", FALSE, NULL);
+  g_autoptr (TraceryTable) sorted =
+      tracery_table_arrange (steps, NULL, "duration_ps", FALSE, NULL, NULL);
   g_autoptr (TraceryRow) wanted =
       sorted != NULL ? g_list_model_get_item (G_LIST_MODEL (sorted), rank) : NULL;
 
@@ -87,17 +96,37 @@ add_side (GtkListBox *list, const char *title, GtkStringList *names, guint selec
   return row;
 }
 
-void
-app_choose_steps (GtkWidget *owner, AppSession *session, TraceryTable *steps)
+/* Leaves the names in `other`. */
+static gpointer
+list_steps (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  guint n_steps = g_list_model_get_n_items (G_LIST_MODEL (steps));
-  g_autoptr (GPtrArray) hosts = app_session_list_hosts (session);
-  g_autoptr (GtkStringList) names = NULL;
+  TraceryTable *steps = tracery_analysis_list_steps (input->analysis, cancellable, error);
+  guint n_steps = steps != NULL ? g_list_model_get_n_items (G_LIST_MODEL (steps)) : 0;
+  Listing *listing = input->data;
+
+  if (n_steps >= 2)
+    {
+      input->other = list_names (G_LIST_MODEL (steps), listing->with_hosts);
+      listing->median = find_ranked (steps, (n_steps - 1) / 2);
+      listing->slowest = find_ranked (steps, n_steps - 1);
+    }
+  return steps;
+}
+
+static void
+on_steps_listed (gpointer owner, gpointer steps, const AppInput *input, const GError *error)
+{
+  const Listing *listing = input->data;
   GtkWidget *child, *before, *after;
   GtkListBox *list;
   GObject *dialog;
 
-  if (n_steps < 2)
+  if (steps == NULL)
+    {
+      app_show_toast (owner, error->message);
+      return;
+    }
+  if (input->other == NULL)
     {
       app_show_alert (
           owner, _ ("No Steps to Compare"),
@@ -106,15 +135,27 @@ app_choose_steps (GtkWidget *owner, AppSession *session, TraceryTable *steps)
       return;
     }
 
-  names = list_names (G_LIST_MODEL (steps), hosts->len > 1);
   child = app_dialog_list_new (&list);
-  before = add_side (list, _ ("Before"), names, find_ranked (steps, (n_steps - 1) / 2));
-  after = add_side (list, _ ("After"), names, find_ranked (steps, n_steps - 1));
+  before = add_side (list, _ ("Before"), input->other, listing->median);
+  after = add_side (list, _ ("After"), input->other, listing->slowest);
   dialog = G_OBJECT (app_show_alert (owner, _ ("Compare Steps"),
                                      _ ("The median step and the slowest are chosen at first."),
                                      child, _ ("C_ompare"), NULL));
   g_object_set_data_full (dialog, "steps", g_object_ref (steps), g_object_unref);
   g_object_set_data (dialog, "before", before);
   g_object_set_data (dialog, "after", after);
-  g_signal_connect_object (dialog, "response::accept", G_CALLBACK (on_accepted), session, 0);
+  g_signal_connect_object (dialog, "response::accept", G_CALLBACK (on_accepted),
+                           app_window_get_session (app_window_find (owner)), 0);
+}
+
+void
+app_choose_steps (GtkWidget *owner, AppSession *session, AppJob *job)
+{
+  g_autoptr (GPtrArray) hosts = app_session_list_hosts (session);
+  Listing listing = { hosts->len > 1 };
+
+  app_job_start (job, owner, list_steps, on_steps_listed,
+                 &(AppInput){ .analysis = app_session_get_analysis (session),
+                              .data = g_memdup2 (&listing, sizeof listing),
+                              .data_free = g_free });
 }

@@ -3,6 +3,7 @@
 #include "app-table.h"
 
 #include "app-export.h"
+#include "app-toast.h"
 
 #include <glib/gi18n.h>
 #include <trc-escape.h>
@@ -30,6 +31,7 @@ struct _AppTable
   GtkWidget *scroller;
   GtkColumnView *view;
   GtkWidget *menu;
+  GMenu *sort_menu;
   GtkSliceListModel *slice;
   GtkSingleSelection *selection;
 
@@ -37,6 +39,7 @@ struct _AppTable
   char *columns; /* what the present columns were made for */
   char *search;
   const char *sort_key;
+  gboolean is_descending;
   AppJob job;
   guint feed_id;
   gboolean is_replacing;
@@ -105,7 +108,8 @@ show_rows (AppTable *self, TraceryTable *rows)
 static gpointer
 arrange (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  return tracery_table_arrange (input->object, input->text, input->data, input->number != 0, error);
+  return tracery_table_arrange (input->object, input->text, input->data, input->number != 0,
+                                cancellable, error);
 }
 
 static void
@@ -135,6 +139,7 @@ update (AppTable *self)
   self->sort_key = NULL;
   descending = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view) ==
                GTK_ORDERING_LARGER;
+  self->is_descending = descending;
   if (self->table == NULL || (self->sort_key == NULL && self->search == NULL))
     show_rows (self, self->table);
   else
@@ -216,22 +221,51 @@ align_last_heading_right (AppTable *self)
   gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
 }
 
+/* The headings take no focus, so the menu is the keyboard's way to sort. */
+static void
+add_sort_item (AppTable *self, const char *title)
+{
+  g_autoptr (GString) label = g_string_new (title);
+  g_autoptr (GMenuItem) item = NULL;
+
+  g_string_replace (label, "_", "__", 0);
+  item = g_menu_item_new (label->str, NULL);
+  g_menu_item_set_action_and_target (item, "table.sort", "i",
+                                     g_menu_model_get_n_items (G_MENU_MODEL (self->sort_menu)));
+  g_menu_append_item (self->sort_menu, item);
+}
+
+static void
+sort (GtkWidget *widget, const char *action, GVariant *position)
+{
+  AppTable *self = APP_TABLE (widget);
+  g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (
+      gtk_column_view_get_columns (self->view), (guint) g_variant_get_int32 (position));
+  gboolean turns =
+      column != NULL && self->sort_key == g_object_get_data (G_OBJECT (column), "key") &&
+      self->is_descending == (g_object_get_data (G_OBJECT (column), "numeric") != NULL);
+
+  gtk_column_view_sort_by_column (self->view, column,
+                                  turns ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+}
+
 static void
 add_column (AppTable *self, guint i)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) column =
-      gtk_column_view_column_new (tracery_table_get_title (self->table, i), factory);
+      gtk_column_view_column_new (tracery_table_get_column_title (self->table, i), factory);
   g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (note_sort_key, column, NULL));
-  gboolean numeric = tracery_table_get_unit (self->table, i) != NULL;
+  gboolean numeric = tracery_table_get_column_unit (self->table, i) != NULL;
 
   g_object_set_data_full (G_OBJECT (column), "key",
-                          g_strdup (tracery_table_get_key (self->table, i)), g_free);
+                          g_strdup (tracery_table_get_column_key (self->table, i)), g_free);
   g_object_set_data (G_OBJECT (column), "numeric", numeric ? column : NULL);
   g_signal_connect_object (factory, "setup", G_CALLBACK (on_setup_cell), column, G_CONNECT_SWAPPED);
   g_signal_connect_object (factory, "bind", G_CALLBACK (on_bind_cell), column, G_CONNECT_SWAPPED);
   g_object_set (column, "sorter", sorter, "resizable", TRUE, "expand", !numeric, NULL);
   gtk_column_view_append_column (self->view, column);
+  add_sort_item (self, gtk_column_view_column_get_title (column));
   if (numeric)
     align_last_heading_right (self);
 }
@@ -244,9 +278,9 @@ update_columns (AppTable *self)
   g_autoptr (GString) wanted = g_string_new (NULL);
 
   for (guint i = 0; i < n_columns; i++)
-    if (tracery_table_get_title (self->table, i) != NULL)
-      g_string_append_printf (wanted, "%s\n%s\n", tracery_table_get_key (self->table, i),
-                              tracery_table_get_title (self->table, i));
+    if (tracery_table_get_column_title (self->table, i) != NULL)
+      g_string_append_printf (wanted, "%s\n%s\n", tracery_table_get_column_key (self->table, i),
+                              tracery_table_get_column_title (self->table, i));
   if (g_strcmp0 (wanted->str, self->columns) == 0)
     return;
   g_free (self->columns);
@@ -254,6 +288,7 @@ update_columns (AppTable *self)
 
   show_rows (self, NULL);
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  g_menu_remove_all (self->sort_menu);
   while (g_list_model_get_n_items (columns) > 0)
     {
       g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 0);
@@ -261,7 +296,7 @@ update_columns (AppTable *self)
       gtk_column_view_remove_column (self->view, column);
     }
   for (guint i = 0; i < n_columns; i++)
-    if (tracery_table_get_title (self->table, i) != NULL)
+    if (tracery_table_get_column_title (self->table, i) != NULL)
       add_column (self, i);
 }
 
@@ -320,9 +355,10 @@ copy_row (GtkWidget *widget, const char *action, GVariant *parameter)
     return;
   for (guint i = 0; i < tracery_table_get_n_columns (self->table); i++)
     {
-      g_autofree char *cell = tracery_row_format (row, tracery_table_get_key (self->table, i));
+      g_autofree char *cell =
+          tracery_row_format (row, tracery_table_get_column_key (self->table, i));
 
-      if (tracery_table_get_title (self->table, i) != NULL)
+      if (tracery_table_get_column_title (self->table, i) != NULL)
         g_string_append_printf (text, "%s%s", text->len > 0 ? "\t" : "", cell);
     }
   app_copy_text (widget, text->str);
@@ -346,6 +382,7 @@ app_table_dispose (GObject *object)
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_pointer (&self->scroller, gtk_widget_unparent);
   g_clear_object (&self->table);
+  g_clear_object (&self->sort_menu);
   g_clear_pointer (&self->columns, g_free);
   g_clear_pointer (&self->search, g_free);
 
@@ -368,6 +405,7 @@ app_table_class_init (AppTableClass *klass)
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_css_name (widget_class, "table-view");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_install_action (widget_class, "table.sort", "i", sort);
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_row);
   gtk_widget_class_install_action (widget_class, "table.export", NULL, export_rows);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy",
@@ -395,6 +433,8 @@ app_table_init (AppTable *self)
                                  "vexpand", TRUE, NULL);
   gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
 
+  self->sort_menu = g_menu_new ();
+  g_menu_append_submenu (menu, _ ("_Sort By"), G_MENU_MODEL (self->sort_menu));
   g_menu_append (menu, _ ("_Copy Row"), "table.copy");
   g_menu_append (menu, _ ("_Export as CSV…"), "table.export");
   self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE,
@@ -415,12 +455,6 @@ app_table_init (AppTable *self)
   gtk_widget_add_controller (GTK_WIDGET (self), keys);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (show_menu), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
-}
-
-GtkWidget *
-app_table_new (void)
-{
-  return g_object_new (APP_TYPE_TABLE, NULL);
 }
 
 void

@@ -6,14 +6,12 @@
 #include <tracery.h>
 
 /* Shows the titled columns of a TraceryTable, scrolling. It sorts and searches
- * in the background, and its context menu copies a row and exports CSV.
+ * in the background, and its context menu sorts, copies a row and exports CSV.
  *
  * Signals: "row-selected" (TraceryRow, or NULL when the user clears the selection
  * with Escape) and "row-activated" (TraceryRow). Neither comes from a new table. */
 #define APP_TYPE_TABLE (app_table_get_type ())
 G_DECLARE_FINAL_TYPE (AppTable, app_table, APP, TABLE, GtkWidget)
-
-GtkWidget *app_table_new (void);
 
 /* Keeps the order that the user chose while the columns stay the same. */
 void app_table_set_table (AppTable *self, TraceryTable *table);

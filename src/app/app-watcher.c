@@ -42,7 +42,7 @@ on_runs_found (gpointer owner, gpointer runs, const AppInput *input, const GErro
   self->newest = run == NULL
                      ? g_strdup (before != NULL ? before : "")
                      : g_strdup_printf ("%s %" G_GINT64_FORMAT " %u", tracery_run_get_name (run),
-                                        tracery_run_get_time (run),
+                                        tracery_run_get_time_ns (run),
                                         g_list_model_get_n_items (tracery_run_get_files (run)));
   if (before != NULL && !g_str_equal (before, self->newest))
     self->outdated (self->owner, TRUE);

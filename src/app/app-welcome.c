@@ -2,6 +2,7 @@
 
 #include "app-welcome.h"
 
+#include "app-compat.h"
 #include "app-data.h"
 #include "app-recent.h"
 
@@ -62,10 +63,7 @@ static void
 update (AppWelcome *self)
 {
   g_autoptr (GArray) list = app_recent_list ();
-  GtkListBoxRow *row;
-
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  app_list_box_clear (self->list);
   g_menu_remove_all (self->menu);
   for (guint i = 0; i < list->len; i++)
     {

@@ -8,6 +8,7 @@
 #include "app-data.h"
 #include "app-dialogs.h"
 #include "app-export.h"
+#include "app-toast.h"
 #include "app-view.h"
 #include "source/app-preferences-page.h"
 
@@ -16,7 +17,10 @@
 static void
 on_chosen (GtkWidget *widget, GFile **files, guint n_files, gpointer mode)
 {
-  app_opener_open (APP_WINDOW (widget)->opener, GPOINTER_TO_INT (mode), files, n_files);
+  if (GPOINTER_TO_INT (mode) == APP_OPEN_DOCUMENT)
+    app_window_open (APP_WINDOW (widget), files, n_files);
+  else
+    app_opener_open (APP_WINDOW (widget)->opener, GPOINTER_TO_INT (mode), files, n_files);
 }
 
 static void
@@ -65,21 +69,19 @@ open_sample (GSimpleAction *action, GVariant *parameter, gpointer self)
 
 /* The forms of the three actions above that need no dialog. */
 static void
-open_uris (GSimpleAction *action, GVariant *parameter, gpointer data)
+open_uris (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  AppWindow *self = data;
   const char *name = g_action_get_name (G_ACTION (action));
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **uris = g_variant_get_strv (parameter, NULL);
+  AppOpenMode mode = g_str_equal (name, "attach-uris")    ? APP_OPEN_FRAMES
+                     : g_str_equal (name, "compare-uris") ? APP_OPEN_BASELINE
+                                                          : APP_OPEN_DOCUMENT;
 
   for (gsize i = 0; uris[i] != NULL; i++)
     g_ptr_array_add (files, g_file_new_for_uri (uris[i]));
   if (files->len > 0)
-    app_opener_open (self->opener,
-                     g_str_equal (name, "attach-uris")    ? APP_OPEN_FRAMES
-                     : g_str_equal (name, "compare-uris") ? APP_OPEN_BASELINE
-                                                          : APP_OPEN_DOCUMENT,
-                     (GFile **) files->pdata, files->len);
+    on_chosen (self, (GFile **) files->pdata, files->len, GINT_TO_POINTER (mode));
 }
 
 static void
@@ -177,28 +179,12 @@ compare_selection (GSimpleAction *action, GVariant *parameter, gpointer data)
                 "after-filter", filter, NULL);
 }
 
-static gpointer
-list_steps (AppInput *input, GCancellable *cancellable, GError **error)
-{
-  return tracery_analysis_list_steps (input->analysis, cancellable, error);
-}
-
-static void
-on_steps_listed (gpointer self, gpointer steps, const AppInput *input, const GError *error)
-{
-  if (steps != NULL)
-    app_choose_steps (self, APP_WINDOW (self)->session, steps);
-  else
-    app_show_toast (self, error->message);
-}
-
 static void
 compare_steps (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   AppWindow *self = data;
 
-  app_job_start (&self->steps_job, self, list_steps, on_steps_listed,
-                 &(AppInput){ .analysis = app_session_get_analysis (self->session) });
+  app_choose_steps (data, self->session, &self->steps_job);
 }
 
 static void
@@ -303,11 +289,12 @@ app_window_update_actions (AppWindow *self)
   has_selection = has_events && (app_session_get_selection (self->session) != NULL ||
                                  app_session_get_event (self->session) != NULL);
 
-  enable (self,
-          "reload layout search step-search view warnings compare compare-folder compare-uris",
-          document != NULL);
-  enable (self, "attach attach-uris export-all", has_events);
-  enable (self, "set-baseline export-selection", has_selection);
+  enable (
+      self,
+      "reload otlp-layout search find-next view show-warnings compare compare-folder compare-uris",
+      document != NULL);
+  enable (self, "attach attach-uris export-json", has_events);
+  enable (self, "set-baseline export-selection-json", has_selection);
   enable (self, "compare-selection",
           has_selection && app_session_get_before_filter (self->session) != NULL);
   enable (self, "compare-steps", has_events && app_session_get_analysis (self->session) != NULL);
@@ -322,7 +309,7 @@ update_host_offsets (AppWindow *self)
 {
   g_autoptr (GPtrArray) hosts = app_session_list_hosts (self->session);
 
-  enable (self, "host-offsets", hosts->len > 1);
+  enable (self, "align-hosts", hosts->len > 1);
 }
 
 static void
@@ -334,18 +321,18 @@ update_layout_menu (AppWindow *self)
   g_autofree char *label = NULL;
 
   g_menu_remove_all (self->layout_section);
-  if (document == NULL || !g_str_equal (tracery_document_get_format (document), "otlp-profiles"))
+  if (document == NULL || *tracery_document_get_otlp_layout (document) == '\0')
     return;
-  g_menu_append (menu, _ ("_Detect From the File"), "win.layout::");
+  g_menu_append (menu, _ ("_Detect From the File"), "win.otlp-layout::");
   for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++)
     {
-      g_autofree char *action = g_strconcat ("win.layout::", layouts[i], NULL);
+      g_autofree char *action = g_strconcat ("win.otlp-layout::", layouts[i], NULL);
 
       g_menu_append (menu, layouts[i], action);
     }
-  label = g_strdup_printf (_ ("OTLP _Layout (%s)"), tracery_document_get_layout (document));
+  label = g_strdup_printf (_ ("OTLP _Layout (%s)"), tracery_document_get_otlp_layout (document));
   g_menu_append_submenu (self->layout_section, label, G_MENU_MODEL (menu));
-  g_simple_action_set_state (get_action (self, "layout"),
+  g_simple_action_set_state (get_action (self, "otlp-layout"),
                              g_variant_new_string (app_opener_get_layout (self->opener)));
 }
 
@@ -358,7 +345,7 @@ app_window_add_actions (AppWindow *self)
     { "open-sample", open_sample },
     { "open-uris", open_uris, "as" },
     { "reload", reload },
-    { "layout", set_layout, "s", "''" },
+    { "otlp-layout", set_layout, "s", "''" },
     { "attach", attach },
     { "attach-uris", open_uris, "as" },
     { "compare", compare },
@@ -368,18 +355,18 @@ app_window_add_actions (AppWindow *self)
     { "set-baseline", set_baseline },
     { "compare-selection", compare_selection },
     { "end-comparison", end_comparison },
-    { "host-offsets", show_host_offsets },
+    { "align-hosts", show_host_offsets },
     { "view", show_view, "s" },
     { "focus-view", focus_view },
     { "show-source", NULL, NULL, "true", show_source },
     { "search", search },
-    { "step-search", pass_to_view, "b" },
+    { "find-next", pass_to_view, "b" },
     { "export-picture", pass_to_view, "s" },
-    { "export-all", export_all },
-    { "export-selection", export_selection },
-    { "warnings", show_warnings },
+    { "export-json", export_all },
+    { "export-selection-json", export_selection },
+    { "show-warnings", show_warnings },
     { "preferences", show_preferences },
-    { "shortcuts", show_shortcuts },
+    { "show-shortcuts", show_shortcuts },
     { "about", show_about },
   };
   static const char *const conditions[] = { "document",  "analysis",      "event",

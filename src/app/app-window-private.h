@@ -38,6 +38,7 @@ struct _AppWindow
 
   GMenu *layout_section;
   AppJob steps_job;
+  gconstpointer shown_comparison[2]; /* its document and later filter; only compared */
   guint64 wanted_event;
   gboolean wants_event;
   gboolean is_closed;

@@ -4,9 +4,9 @@
 
 #include "app-compat.h"
 #include "app-data.h"
-#include "app-export.h"
 #include "app-panes.h"
 #include "app-text.h"
+#include "app-toast.h"
 #include "app-view.h"
 #include "compare/app-compare-view.h"
 #include "flame/app-flame-view.h"
@@ -41,13 +41,12 @@ describe (TraceryDocument *document)
   guint64 n_events = tracery_document_get_n_events (document);
   g_autofree char *count = app_format_count (n_events);
   g_autofree char *length = NULL;
-  const char *format = tracery_document_get_format (document);
-
-  if (g_str_equal (format, "otlp-profiles"))
-    return g_strdup_printf (_ ("OTLP profile, layout %s"), tracery_document_get_layout (document));
-  if (g_str_equal (format, "pprof"))
+  if (*tracery_document_get_otlp_layout (document) != '\0' && n_events == 0)
+    return g_strdup_printf (_ ("OTLP profile, layout %s"),
+                            tracery_document_get_otlp_layout (document));
+  if (tracery_document_get_content (document) == TRACERY_CONTENT_SAMPLES)
     return g_strdup (_ ("pprof profile"));
-  if (g_str_equal (format, "graph-debug-info") || g_str_equal (format, "tfdbg"))
+  if (tracery_document_get_content (document) == TRACERY_CONTENT_STACKS)
     return g_strdup (_ ("Stack frames"));
   length = tracery_format_value (
       tracery_document_get_end (document) - tracery_document_get_start (document), "picoseconds");
@@ -60,14 +59,9 @@ update_title (AppWindow *self, TraceryDocument *document)
 {
   GListModel *files = tracery_document_get_files (document);
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-  guint n_more = MAX (g_list_model_get_n_items (files), 1) - 1;
-  g_autofree char *name = file != NULL ? app_dup_file_name (file) : g_strdup ("");
+
   g_autofree char *path = file != NULL ? g_file_get_parse_name (file) : NULL;
-  g_autofree char *title =
-      n_more == 0
-          ? g_strdup (name)
-          : g_strdup_printf (ngettext ("%s and %u more file", "%s and %u more files", n_more), name,
-                             n_more);
+  g_autofree char *title = app_describe_files (file, g_list_model_get_n_items (files));
   g_autofree char *facts = describe (document);
 
   gtk_window_set_title (GTK_WINDOW (self), title);
@@ -109,6 +103,7 @@ app_window_show_view (AppWindow *self, const char *name)
 {
   if (g_strcmp0 (adw_view_stack_get_visible_child_name (self->views), name) == 0)
     return;
+  g_object_set (self->session, "search-summary", "", NULL);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   adw_view_stack_set_visible_child_name (self->views, name);
   app_window_focus_view (self);
@@ -155,10 +150,7 @@ reveal_wanted_event (AppWindow *self)
 static const char *
 get_first_view (TraceryDocument *document)
 {
-  return tracery_document_get_n_events (document) > 0 ||
-                 g_str_equal (tracery_document_get_format (document), "xspace")
-             ? "timeline"
-             : "flame";
+  return tracery_document_get_content (document) == TRACERY_CONTENT_EVENTS ? "timeline" : "flame";
 }
 
 static void
@@ -171,7 +163,6 @@ follow_document (AppWindow *self)
     return;
   update_title (self, document);
   update_warnings (self, document);
-  app_notice_set_text (self->change_notice, NULL);
   update_header (self);
   if (!app_session_get_reloaded (self->session))
     app_window_show_view (self, get_first_view (document));
@@ -197,14 +188,18 @@ follow_analysis_error (AppWindow *self)
 static void
 follow_comparison (AppWindow *self)
 {
-  gboolean is_comparing = app_session_get_compared_document (self->session) != NULL;
+  gconstpointer comparison[] = { app_session_get_compared_document (self->session),
+                                 app_session_get_after_filter (self->session) };
+  gboolean is_comparing = comparison[0] != NULL;
 
   if (!is_comparing &&
       g_strcmp0 (adw_view_stack_get_visible_child_name (self->views), "compare") == 0)
     app_window_show_view (self, get_first_view (app_session_get_document (self->session)));
   adw_view_stack_page_set_visible (self->compare_page, is_comparing);
-  if (is_comparing)
+  /* A reload carries the comparison over, and leaves the user on their page. */
+  if (is_comparing && memcmp (comparison, self->shown_comparison, sizeof comparison) != 0)
     app_window_show_view (self, "compare");
+  memcpy (self->shown_comparison, comparison, sizeof comparison);
 }
 
 static void
@@ -266,7 +261,7 @@ add_controllers (AppWindow *self)
                               gtk_named_action_new ("win.search")));
   gtk_shortcut_controller_add_shortcut (
       keys, gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_question, 0),
-                              gtk_named_action_new ("win.shortcuts")));
+                              gtk_named_action_new ("win.show-shortcuts")));
   gtk_shortcut_controller_add_shortcut (
       keys, gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
                               gtk_callback_action_new (on_escape, self, NULL)));
@@ -424,6 +419,16 @@ AppWindow *
 app_window_new (GtkApplication *application)
 {
   return g_object_new (APP_TYPE_WINDOW, "application", application, NULL);
+}
+
+AppWindow *
+app_window_find (GtkWidget *widget)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+
+  while (root != NULL && !APP_IS_WINDOW (root))
+    root = GTK_ROOT (gtk_window_get_transient_for (GTK_WINDOW (root)));
+  return APP_WINDOW (root);
 }
 
 AppSession *

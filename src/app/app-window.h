@@ -10,7 +10,7 @@
  * The window activates these actions of the visible view, if it has them:
  *
  *   view.export-picture  (s) "png", "svg" or "pdf"
- *   view.step-search     (b) go to the next hit, or else the previous one
+ *   view.find-next     (b) go to the next hit, or else the previous one
  *
  * and gives a view the focus with gtk_widget_grab_focus() or, failing that, its first control. */
 #define APP_TYPE_WINDOW (app_window_get_type ())
@@ -27,3 +27,6 @@ void app_window_go_to_event (AppWindow *self, guint64 id);
 
 /* Takes over the toast. */
 void app_window_add_toast (AppWindow *self, AdwToast *toast);
+
+/* The window that a widget is in, or whose dialog it is in; else NULL. */
+AppWindow *app_window_find (GtkWidget *widget);

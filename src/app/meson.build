@@ -26,6 +26,7 @@ app_sources = files(
   'app-step-chooser.c',
   'app-table.c',
   'app-text.c',
+  'app-toast.c',
   'app-view.c',
   'app-watcher.c',
   'app-welcome.c',

@@ -67,14 +67,14 @@ dup_shown_line (const Listing *listing, guint line)
 }
 
 static gboolean
-write_listing (GOutputStream *stream, gpointer data, GError **error)
+write_listing (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   const Listing *listing = data;
   g_autoptr (CliRows) rows = cli_rows_new (listing->cli->format, stream);
   gboolean is_time = g_str_equal (listing->unit, "picoseconds");
 
   cli_rows_add_column (rows, is_time ? "total_ps" : "total", _ ("Total"), CLI_COLUMN_NUMBER);
-  cli_rows_add_column (rows, is_time ? "self_ps" : "self", _ ("Self"), CLI_COLUMN_NUMBER);
+  cli_rows_add_column (rows, is_time ? "self_ps" : "self", C_ ("cost", "Self"), CLI_COLUMN_NUMBER);
   cli_rows_add_column (rows, "unit", NULL, CLI_COLUMN_DATA);
   cli_rows_add_column (rows, "line", _ ("Line"), CLI_COLUMN_NUMBER);
   cli_rows_add_column (rows, "text", tracery_source_get_recorded_path (listing->source),

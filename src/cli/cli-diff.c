@@ -94,6 +94,9 @@ open_part (Cli *cli, Part *part, guint side, GError **error)
 {
   char *paths[] = { cli->arguments[side], NULL };
 
+  if (step_texts[side] != NULL && range_texts[side] != NULL)
+    return cli_fail_usage (error, _ ("Choose either a step or a range for each side"));
+
   part->filter = tracery_filter_copy (cli->filter);
   if ((range_texts[side] != NULL && !select_range (part->filter, range_texts[side], error)) ||
       (paths[0] != NULL && !cli_open (cli, paths, error)))
@@ -116,7 +119,7 @@ compare (Cli *cli, Part *before, Part *after, GError **error)
   g_autoptr (TraceryCallTree) first = NULL;
   g_autoptr (TraceryCallTree) second = NULL;
 
-  if (cli->sample_type == NULL)
+  if (cli->sample_type == NULL && cli->group_label == NULL)
     return tracery_comparison_new (before->document, before->filter, after->document, after->filter,
                                    cli->grouping, NULL, error);
   if ((first = compute_tree (cli, before, error)) == NULL ||
@@ -135,7 +138,8 @@ judge (Cli *cli, const char *label, gint64 before, gint64 after, const char *uni
   g_autofree char *first = tracery_format_value (before, unit);
   g_autofree char *second = tracery_format_value (after, unit);
   g_autofree char *line =
-      g_strdup_printf ("%s: %s → %s (%+.3g%%)", label, first, second, 100 * growth);
+      before != 0 ? g_strdup_printf ("%s: %s → %s (%+.3g%%)", label, first, second, 100 * growth)
+                  : g_strdup_printf ("%s: %s → %s", label, first, second);
 
   if (growth > limit)
     cli->status = CLI_EXIT_REGRESSION;
@@ -163,11 +167,12 @@ run (Cli *cli, GError **error)
 
   per_step = tracery_comparison_get_per_step (comparison);
   if (per_step)
-    judge (cli, _ ("Mean step"), tracery_comparison_get_step_before (comparison),
-           tracery_comparison_get_step_after (comparison), "picoseconds", limit);
+    judge (cli, _ ("Mean step"), tracery_comparison_get_mean_step_before (comparison),
+           tracery_comparison_get_mean_step_after (comparison), "picoseconds", limit);
   judge (cli, per_step ? _ ("All rows, per step") : _ ("All rows"),
-         tracery_comparison_get_before (comparison), tracery_comparison_get_after (comparison),
-         tracery_comparison_get_unit (comparison), limit);
+         tracery_comparison_get_total_before (comparison),
+         tracery_comparison_get_total_after (comparison), tracery_comparison_get_unit (comparison),
+         limit);
 
   cli->other_document = g_object_ref (before.document);
   return cli_table_output (cli, g_object_ref (tracery_comparison_get_table (comparison)), error);

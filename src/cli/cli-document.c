@@ -7,8 +7,16 @@
 gboolean
 cli_has_samples (TraceryDocument *document)
 {
-  return tracery_document_get_n_events (document) == 0 &&
-         g_list_model_get_n_items (tracery_document_get_profiles (document)) > 0;
+  return tracery_document_get_content (document) == TRACERY_CONTENT_SAMPLES;
+}
+
+GVariant *
+cli_get_origin (TraceryDocument *document)
+{
+  gint64 origin_ns = tracery_document_get_origin_ns (document);
+
+  return origin_ns != 0 ? g_variant_new_int64 (origin_ns)
+                        : g_variant_new_maybe (G_VARIANT_TYPE_INT64, NULL);
 }
 
 TraceryCallTree *
@@ -20,15 +28,15 @@ cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error)
     return tracery_document_compute_call_tree (document, cli->grouping, cli->filter, NULL, error);
 
   profile = tracery_document_find_profile (document, cli->sample_type, error);
-  return profile != NULL ? tracery_profile_compute_call_tree (profile, cli->filter,
-                                                              cli->group_label, NULL, error)
+  return profile != NULL ? tracery_profile_compute_call_tree (profile, cli->group_label,
+                                                              cli->filter, NULL, error)
                          : NULL;
 }
 
 TraceryAnalysis *
 cli_analyse (Cli *cli, GError **error)
 {
-  if (tracery_document_get_n_events (cli->document) > 0 || !cli_has_samples (cli->document))
+  if (!cli_has_samples (cli->document))
     return tracery_analysis_new (cli->document, NULL, error);
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,

@@ -20,7 +20,7 @@ static const GOptionEntry options[] = {
 static void
 add_columns (CliRows *rows)
 {
-  cli_rows_add_column (rows, "id", _ ("Id"), CLI_COLUMN_NUMBER);
+  cli_rows_add_column (rows, "id", _ ("ID"), CLI_COLUMN_NUMBER);
   cli_rows_add_column (rows, "host", _ ("Host"), CLI_COLUMN_TEXT);
   cli_rows_add_column (rows, "device", _ ("Device"), CLI_COLUMN_TEXT);
   cli_rows_add_column (rows, "track", _ ("Track"), CLI_COLUMN_TEXT);
@@ -99,7 +99,7 @@ find_events (Cli *cli, GError **error)
 }
 
 static gboolean
-write_events (GOutputStream *stream, gpointer data, GError **error)
+write_events (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (TraceryEventSet) events = find_events (cli, error);

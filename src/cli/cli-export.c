@@ -10,12 +10,12 @@ static const GOptionEntry options[] = {
 };
 
 static gboolean
-write_chrome_json (GOutputStream *stream, gpointer data, GError **error)
+write_chrome_json (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (TraceryEventSet) events = NULL;
 
-  if (g_list_model_get_n_items (tracery_document_get_devices (cli->document)) == 0)
+  if (tracery_document_get_content (cli->document) != TRACERY_CONTENT_EVENTS)
     {
       g_set_error (
           error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
@@ -27,7 +27,7 @@ write_chrome_json (GOutputStream *stream, gpointer data, GError **error)
 }
 
 static gboolean
-write_pprof (GOutputStream *stream, gpointer data, GError **error)
+write_pprof (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (TraceryCallTree) tree = cli_compute_call_tree (cli, cli->document, error);
@@ -42,6 +42,8 @@ run (Cli *cli, GError **error)
 
   if (!is_pprof && g_strcmp0 (target, "chrome-json") != 0)
     return cli_fail_usage (error, _ ("--to must be chrome-json or pprof"));
+  if (!is_pprof && cli->has_grouping)
+    return cli_fail_usage (error, _ ("%s does not go with %s"), "--by", "--to chrome-json");
   if (cli->output_path == NULL)
     return cli_fail_usage (error, _ ("Name the file with --output"));
   return cli_open (cli, cli->arguments, error) &&

@@ -3,7 +3,7 @@
 #include "cli.h"
 
 static gboolean
-write_folded (GOutputStream *stream, gpointer tree, GError **error)
+write_folded (GOutputStream *stream, GCancellable *cancellable, gpointer tree, GError **error)
 {
   return tracery_call_tree_write_folded (tree, stream, NULL, error);
 }

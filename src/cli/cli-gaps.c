@@ -11,7 +11,7 @@ run (Cli *cli, GError **error)
   if (!cli_open (cli, cli->arguments, error) || (analysis = cli_analyse (cli, error)) == NULL)
     return FALSE;
 
-  table = tracery_analysis_list_gaps (analysis, error);
+  table = tracery_analysis_list_gaps (analysis, NULL, error);
   if (table != NULL && g_list_model_get_n_items (G_LIST_MODEL (table)) == 0)
     cli_report ("", CLI_NO_GAPS);
   return cli_table_output (cli, table, error);

@@ -53,12 +53,11 @@ describe (TraceryDocument *document)
                          g_variant_new_int64 (tracery_document_get_start (document)));
   g_variant_builder_add (&info, "{sv}", "end_ps",
                          g_variant_new_int64 (tracery_document_get_end (document)));
-  g_variant_builder_add (&info, "{sv}", "origin_ns",
-                         g_variant_new_int64 (tracery_document_get_origin (document)));
+  g_variant_builder_add (&info, "{sv}", "origin_ns", cli_get_origin (document));
   g_variant_builder_add (&info, "{sv}", "devices",
                          describe_items (tracery_document_get_devices (document), device_keys));
   g_variant_builder_add (&info, "{sv}", "layout",
-                         g_variant_new_string (tracery_document_get_layout (document)));
+                         g_variant_new_string (tracery_document_get_otlp_layout (document)));
   g_variant_builder_add (&info, "{sv}", "profiles",
                          describe_items (tracery_document_get_profiles (document), profile_keys));
   g_variant_builder_add (
@@ -68,7 +67,7 @@ describe (TraceryDocument *document)
 }
 
 static gboolean
-write_data (GOutputStream *stream, gpointer data, GError **error)
+write_data (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (GVariant) info = describe (cli->document);
@@ -104,7 +103,7 @@ static gboolean
 write_profiles (GOutputStream *stream, TraceryDocument *document, GError **error)
 {
   GListModel *profiles = tracery_document_get_profiles (document);
-  const char *layout = tracery_document_get_layout (document);
+  const char *layout = tracery_document_get_otlp_layout (document);
   g_autoptr (CliRows) rows = cli_rows_new (CLI_TEXT, stream);
 
   if (!g_output_stream_printf (stream, NULL, NULL, error, "%s%s%s\n\n",
@@ -145,7 +144,7 @@ write_stacks (GOutputStream *stream, TraceryDocument *document, GError **error)
 }
 
 static gboolean
-write_text (GOutputStream *stream, gpointer document, GError **error)
+write_text (GOutputStream *stream, GCancellable *cancellable, gpointer document, GError **error)
 {
   guint64 n_events = tracery_document_get_n_events (document);
   g_autofree char *count = tracery_format_value ((gint64) n_events, "count");
@@ -154,8 +153,7 @@ write_text (GOutputStream *stream, gpointer document, GError **error)
 
   if (cli_has_samples (document))
     return write_profiles (stream, document, error);
-  if (g_str_equal (tracery_document_get_format (document), "tfdbg") ||
-      g_str_equal (tracery_document_get_format (document), "graph-debug-info"))
+  if (tracery_document_get_content (document) == TRACERY_CONTENT_STACKS)
     return write_stacks (stream, document, error);
 
   /* Translators: a file format, a number and a length of time */

@@ -99,7 +99,7 @@ cli_open (Cli *cli, char **paths, GError **error)
 
   for (; *paths != NULL; paths++)
     add_path (loader, *paths);
-  tracery_loader_set_layout (loader, cli->layout);
+  tracery_loader_set_otlp_layout (loader, cli->layout);
   g_signal_connect (loader, "notify::progress", G_CALLBACK (on_progress), NULL);
   tracery_loader_load_async (loader, NULL, keep_result, &result);
   while (result == NULL)
@@ -108,9 +108,13 @@ cli_open (Cli *cli, char **paths, GError **error)
   g_clear_object (&cli->document);
   cli->document = tracery_loader_load_finish (loader, result, error);
   cli_show_progress (NULL, 0);
-  if (cli->document != NULL)
-    report_diagnostics (cli->document);
-  return cli->document != NULL;
+  if (cli->document == NULL)
+    return FALSE;
+
+  report_diagnostics (cli->document);
+  return (!cli->has_labels && cli->group_label == NULL) || cli_has_samples (cli->document) ||
+         cli->sample_type != NULL ||
+         cli_fail_usage (error, _ ("--label and --group-by are for profiles of samples"));
 }
 
 static gboolean
@@ -128,10 +132,10 @@ cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error)
   gboolean done;
 
   if (cli->output_path == NULL || g_str_equal (cli->output_path, "-"))
-    done = func (stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE), data, error);
+    done = func (stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE), NULL, data, error);
   else
     done = check_output (cli, file = g_file_new_for_path (cli->output_path), error) &&
-           tracery_document_save (cli->document, file, func, data, NULL, error);
+           tracery_document_write_file (cli->document, file, func, data, NULL, error);
   cli_show_progress (NULL, 0);
   return done;
 }

@@ -6,6 +6,8 @@
 
 #include <locale.h>
 
+#define LAYOUTS "1.4|1.5|1.7|1.8|1.9|1.10"
+
 static gboolean
 set_format (const char *option, const char *value, gpointer data, GError **error)
 {
@@ -51,6 +53,7 @@ set_grouping (const char *option, const char *value, gpointer data, GError **err
   if (grouping == NULL)
     return cli_fail_usage (error, _ ("--by must be name, scope, line or category"));
   ((Cli *) data)->grouping = (TraceryGrouping) grouping->value;
+  ((Cli *) data)->has_grouping = TRUE;
   return TRUE;
 }
 
@@ -63,6 +66,7 @@ add_label (const char *option, const char *value, gpointer data, GError **error)
   if (equals == NULL)
     return cli_fail_usage (error, _ ("--label must have the form KEY=VALUE"));
   *equals = '\0';
+  ((Cli *) data)->has_labels = TRUE;
   tracery_filter_add_label (((Cli *) data)->filter, text, equals + 1);
   return TRUE;
 }
@@ -136,8 +140,11 @@ add_shared_options (GOptionGroup *group, Cli *cli, CliFlags flags)
 static gboolean
 check_values (Cli *cli, GError **error)
 {
+  static const char *const layouts[] = { "1.4", "1.5", "1.7", "1.8", "1.9", "1.10", "1.11", NULL };
   gint64 start_ps, end_ps;
 
+  if (cli->layout != NULL && !g_strv_contains (layouts, cli->layout))
+    return cli_fail_usage (error, _ ("%s must be one of %s"), "--layout", LAYOUTS);
   if (cli->limit < 0)
     return cli_fail_usage (error, _ ("--limit must not be negative"));
 
@@ -152,7 +159,7 @@ cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &cli->output_path,
       N_ ("Write to a file; - is standard output"), N_ ("FILE") },
     { "layout", 0, 0, G_OPTION_ARG_STRING, &cli->layout,
-      N_ ("The layout of OTLP profiles, if it is misjudged"), "1.5|1.7|1.8|1.9|1.10" },
+      N_ ("The layout of OTLP profiles, if it is misjudged"), LAYOUTS },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->arguments, NULL, NULL },
     G_OPTION_ENTRY_NULL,
   };

@@ -39,7 +39,7 @@ choose_height (int natural)
 }
 
 static gboolean
-write_timeline (GOutputStream *stream, gpointer data, GError **error)
+write_timeline (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (cli->document);
@@ -63,7 +63,7 @@ write_timeline (GOutputStream *stream, gpointer data, GError **error)
     tracery_timeline_set_range (
         timeline, start_ps != G_MININT64 ? start_ps : tracery_document_get_start (cli->document),
         end_ps != G_MAXINT64 ? end_ps : tracery_document_get_end (cli->document));
-  tracery_timeline_set_tracks (timeline, cli->filter);
+  tracery_timeline_set_track_filter (timeline, cli->filter);
   tracery_timeline_set_highlight (timeline, named);
   tracery_timeline_set_dark (timeline, dark);
   tracery_timeline_set_show_bookkeeping (timeline, bookkeeping);
@@ -73,7 +73,7 @@ write_timeline (GOutputStream *stream, gpointer data, GError **error)
 }
 
 static gboolean
-write_flame_graph (GOutputStream *stream, gpointer data, GError **error)
+write_flame_graph (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (TraceryCallTree) tree = cli_compute_call_tree (cli, cli->document, error);
@@ -101,6 +101,9 @@ check_options (const Cli *cli, GError **error)
   if (cli->output_path == NULL)
     return cli_fail_usage (error, _ ("Name the picture with --output"));
 
+  if (format != NULL && !g_strv_contains (formats, format))
+    return cli_fail_usage (error, _ ("%s must be one of %s"), "--format", "png|svg|pdf");
+
   suffix = g_str_equal (cli->output_path, "-") ? ".png" : strrchr (cli->output_path, '.');
   if (format == NULL && suffix != NULL)
     format = g_ascii_strdown (suffix + 1, -1);
@@ -124,7 +127,10 @@ run (Cli *cli, GError **error)
 
   is_timeline = view != NULL
                     ? g_str_equal (view, "timeline")
-                    : g_list_model_get_n_items (tracery_document_get_devices (cli->document)) > 0;
+                    : tracery_document_get_content (cli->document) == TRACERY_CONTENT_EVENTS;
+  if (is_timeline && (bottom_up || cli->has_grouping))
+    return cli_fail_usage (error, _ ("%s does not go with %s"), bottom_up ? "--bottom-up" : "--by",
+                           "--view timeline");
   return cli_write (cli, is_timeline ? write_timeline : write_flame_graph, cli, error);
 }
 

@@ -3,7 +3,7 @@
 #include "cli-table.h"
 
 static gboolean
-write_stacks (GOutputStream *stream, gpointer data, GError **error)
+write_stacks (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Cli *cli = data;
   g_autoptr (TraceryTable) table = tracery_document_list_stacks (cli->document, NULL, error);

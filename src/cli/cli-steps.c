@@ -19,7 +19,7 @@ run (Cli *cli, GError **error)
   if (!cli_open (cli, cli->arguments, error) || (analysis = cli_analyse (cli, error)) == NULL)
     return FALSE;
 
-  table = split ? tracery_analysis_list_splits (analysis, error)
+  table = split ? tracery_analysis_list_splits (analysis, NULL, error)
                 : tracery_analysis_list_steps (analysis, NULL, error);
   if (table != NULL && g_list_model_get_n_items (G_LIST_MODEL (table)) == 0)
     cli_report ("", split ? CLI_NO_OPS : CLI_NO_STEPS);

@@ -40,19 +40,17 @@ summary_clear (Summary *summary)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Summary, summary_clear)
 
 static gboolean
-write_data (GOutputStream *stream, gpointer data, GError **error)
+write_data (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   const Summary *summary = data;
   g_autoptr (GVariant) object = NULL;
   GVariantBuilder builder;
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_VARDICT);
-  g_variant_builder_add (
-      &builder, "{sv}", "origin_ns",
-      g_variant_new_int64 (tracery_document_get_origin (summary->cli->document)));
+  g_variant_builder_add (&builder, "{sv}", "origin_ns", cli_get_origin (summary->cli->document));
   for (guint i = 0; i < N_SECTIONS; i++)
     g_variant_builder_add (&builder, "{sv}", summary->sections[i].key,
-                           cli_table_to_variant (summary->sections[i].table, G_MAXUINT));
+                           cli_table_to_variant (summary->sections[i].table));
   object = g_variant_ref_sink (g_variant_builder_end (&builder));
   return cli_write_object (object, summary->cli->format, stream, error);
 }
@@ -76,11 +74,11 @@ write_section (GOutputStream *stream, const Section *section, GError **error)
 }
 
 static gboolean
-write_text (GOutputStream *stream, gpointer data, GError **error)
+write_text (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Summary *summary = data;
   Section *steps = &summary->sections[STEPS];
-  gint64 origin_ns = tracery_document_get_origin (summary->cli->document);
+  gint64 origin_ns = tracery_document_get_origin_ns (summary->cli->document);
   g_autoptr (GDateTime) origin =
       origin_ns > 0 ? g_date_time_new_from_unix_local (origin_ns / 1000000000) : NULL;
   g_autofree char *time = origin != NULL ? g_date_time_format (origin, "%F %T %Z") : NULL;
@@ -90,7 +88,8 @@ write_text (GOutputStream *stream, gpointer data, GError **error)
       g_autoptr (TraceryTable) all = steps->table;
 
       steps->title = _ ("Slowest Steps");
-      if ((steps->table = tracery_table_arrange (all, NULL, "duration_ps", TRUE, error)) == NULL)
+      if ((steps->table =
+               tracery_table_arrange (all, NULL, "duration_ps", TRUE, cancellable, error)) == NULL)
         return FALSE;
     }
 
@@ -125,11 +124,13 @@ run (Cli *cli, GError **error)
 
   return cli_open (cli, cli->arguments, error) && (analysis = cli_analyse (cli, error)) != NULL &&
          (sections[STEPS].table = tracery_analysis_list_steps (analysis, NULL, error)) != NULL &&
-         (sections[DEVICES].table = tracery_analysis_list_devices (analysis, error)) != NULL &&
-         (sections[GAPS].table = tracery_analysis_list_gaps (analysis, error)) != NULL &&
+         (sections[DEVICES].table = tracery_analysis_list_devices (analysis, NULL, error)) !=
+             NULL &&
+         (sections[GAPS].table = tracery_analysis_list_gaps (analysis, NULL, error)) != NULL &&
          (sections[SCOPES].table = tracery_document_compute_totals (
               cli->document, TRACERY_GROUPING_SCOPE, NULL, NULL, error)) != NULL &&
-         (sections[COUNTERS].table = tracery_analysis_list_counters (analysis, error)) != NULL &&
+         (sections[COUNTERS].table = tracery_analysis_list_counters (analysis, NULL, error)) !=
+             NULL &&
          (sections[COMPILATIONS].table =
               tracery_analysis_list_compilations (analysis, NULL, error)) != NULL &&
          cli_write (cli, cli->format == CLI_TEXT ? write_text : write_data, &summary, error);

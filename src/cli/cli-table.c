@@ -7,12 +7,12 @@ cli_table_add_columns (CliRows *rows, TraceryTable *table)
 {
   for (guint i = 0; i < tracery_table_get_n_columns (table); i++)
     {
-      const char *title = tracery_table_get_title (table, i);
+      const char *title = tracery_table_get_column_title (table, i);
 
-      cli_rows_add_column (rows, tracery_table_get_key (table, i), title,
-                           title == NULL                               ? CLI_COLUMN_DATA
-                           : tracery_table_get_unit (table, i) != NULL ? CLI_COLUMN_NUMBER
-                                                                       : CLI_COLUMN_TEXT);
+      cli_rows_add_column (rows, tracery_table_get_column_key (table, i), title,
+                           title == NULL                                      ? CLI_COLUMN_DATA
+                           : tracery_table_get_column_unit (table, i) != NULL ? CLI_COLUMN_NUMBER
+                                                                              : CLI_COLUMN_TEXT);
     }
 }
 
@@ -21,7 +21,7 @@ cli_table_add_cells (CliRows *rows, TraceryTable *table, TraceryRow *row, CliFor
 {
   for (guint i = 0; i < tracery_table_get_n_columns (table); i++)
     {
-      const char *key = tracery_table_get_key (table, i);
+      const char *key = tracery_table_get_column_key (table, i);
       g_autoptr (GVariant) value = tracery_row_dup_value (row, key);
       g_autofree char *shown = format == CLI_TEXT ? tracery_row_format (row, key) : NULL;
 
@@ -57,7 +57,7 @@ typedef struct
 } Output;
 
 static gboolean
-write_output (GOutputStream *stream, gpointer data, GError **error)
+write_output (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   const Output *output = data;
 
@@ -74,19 +74,19 @@ cli_table_output (Cli *cli, TraceryTable *table, GError **error)
 }
 
 GVariant *
-cli_table_to_variant (TraceryTable *table, guint limit)
+cli_table_to_variant (TraceryTable *table)
 {
   GVariantBuilder list;
 
   g_variant_builder_init (&list, G_VARIANT_TYPE ("aa{sv}"));
-  for (guint i = 0; i < MIN (limit, g_list_model_get_n_items (G_LIST_MODEL (table))); i++)
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (table)); i++)
     {
       g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (table), i);
 
       g_variant_builder_open (&list, G_VARIANT_TYPE_VARDICT);
       for (guint column = 0; column < tracery_table_get_n_columns (table); column++)
         {
-          const char *key = tracery_table_get_key (table, column);
+          const char *key = tracery_table_get_column_key (table, column);
           g_autoptr (GVariant) value = tracery_row_dup_value (row, key);
 
           g_variant_builder_add (&list, "{sv}", key,

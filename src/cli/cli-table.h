@@ -19,7 +19,7 @@ void cli_table_add_columns (CliRows *rows, TraceryTable *table);
 void cli_table_add_cells (CliRows *rows, TraceryTable *table, TraceryRow *row, CliFormat format);
 
 /* A list of objects. Floating. */
-GVariant *cli_table_to_variant (TraceryTable *table, guint limit);
+GVariant *cli_table_to_variant (TraceryTable *table);
 
 /* One row, whose columns are the keys of a dictionary. */
 gboolean

@@ -2,6 +2,9 @@
 
 #include "cli-table.h"
 
+/* As in the app's source pane. */
+#define LOW_SHARE 0.6
+
 static gboolean kernels;
 
 static const GOptionEntry options[] = {
@@ -31,11 +34,11 @@ compute_from_tree (Cli *cli, GError **error)
 static TraceryTable *
 compute (Cli *cli, GError **error)
 {
-  if (cli->sample_type != NULL ||
-      g_list_model_get_n_items (tracery_document_get_devices (cli->document)) == 0)
-    return compute_from_tree (cli, error);
   if (kernels)
     return tracery_document_compute_kernel_totals (cli->document, cli->filter, NULL, error);
+  if (cli->sample_type != NULL ||
+      tracery_document_get_content (cli->document) != TRACERY_CONTENT_EVENTS)
+    return compute_from_tree (cli, error);
   return tracery_document_compute_totals (cli->document, cli->grouping, cli->filter, NULL, error);
 }
 
@@ -70,7 +73,7 @@ unref_source (gpointer source)
 }
 
 static gboolean
-write_lines (GOutputStream *stream, gpointer data, GError **error)
+write_lines (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
   Lines *lines = data;
   g_autoptr (CliRows) rows = cli_rows_new (lines->cli->format, stream);
@@ -110,7 +113,7 @@ report_source_share (Cli *cli)
       _ ("Only %.0f%% of op time has a source line. Record with a recent JAX, or name TensorFlow’s debug info or debugger dump as a further PATH"),
       100 * share);
 
-  if (share >= 0 && share < 0.5)
+  if (share >= 0 && share < LOW_SHARE)
     cli_report (_ ("warning: "), message);
 }
 
@@ -119,6 +122,8 @@ run (Cli *cli, GError **error)
 {
   g_autoptr (TraceryTable) table = NULL;
 
+  if (kernels && cli->has_grouping)
+    return cli_fail_usage (error, _ ("%s does not go with %s"), "--kernels", "--by");
   if (!cli_open (cli, cli->arguments, error) || (table = compute (cli, error)) == NULL)
     return FALSE;
 

@@ -41,6 +41,7 @@ typedef struct
   char *group_label;
   char *layout;
   TraceryGrouping grouping;
+  gboolean has_grouping, has_labels; /* whether they were given */
   int limit;
   char **source_folders;
   TraceryDocument *document;       /* the last that was opened */
@@ -94,6 +95,9 @@ gboolean cli_open (Cli *cli, char **paths, GError **error);
 const char *cli_get_operand (Cli *cli, const char *complaint, GError **error);
 
 gboolean cli_has_samples (TraceryDocument *document);
+
+/* A Unix time for programs, which is null when it is unknown. */
+GVariant *cli_get_origin (TraceryDocument *document);
 
 /* Of the chosen sample type or, for a capture, of the chosen grouping. */
 TraceryCallTree *cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error);

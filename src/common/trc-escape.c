@@ -32,7 +32,7 @@ trc_append_json_text (GString *out, const char *text)
     else if (*at < ' ' || *at == 0x7f)
       g_string_append_printf (out, "\\u%04x", *at);
     /* Terminals obey the C1 controls, and line splitters these two separators. */
-    else if ((at[0] == 0xc2 && at[1] < 0xa0) ||
+    else if (trc_is_c1_control ((const char *) at) ||
              (at[0] == 0xe2 && at[1] == 0x80 && (at[2] & 0xfe) == 0xa8))
       {
         g_string_append_printf (out, "\\u%04x", g_utf8_get_char ((const char *) at));
@@ -121,6 +121,8 @@ trc_append_csv_text (GString *out, const char *text)
       g_string_append (out, "\"\"");
     else if (g_ascii_iscntrl (*text) && strchr ("\t\r\n", *text) == NULL)
       g_string_append_printf (out, "\\x%02x", *text);
+    else if (trc_is_c1_control (text))
+      g_string_append_printf (out, "\\x%02x", (guchar) * ++text);
     else
       g_string_append_c (out, *text);
   if (quoted)

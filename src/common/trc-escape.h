@@ -23,3 +23,10 @@ void trc_append_csv (GString *out, GVariant *value);
 /* Spells out control characters, and ends with an ellipsis after `max_length` characters. */
 void trc_append_printable (GString *out, const char *text, gsize max_length);
 char *trc_dup_printable (const char *text, gsize max_length);
+
+/* Whether UTF-8 text begins with a C1 control, which takes two bytes and which terminals obey. */
+static inline gboolean
+trc_is_c1_control (const char *text)
+{
+  return (guchar) text[0] == 0xc2 && ((guchar) text[1] & 0xe0) == 0x80;
+}

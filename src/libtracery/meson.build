@@ -25,6 +25,7 @@ core_sources = files(
   'formats/trc-dictionary.c',
   'formats/trc-discover.c',
   'formats/trc-dump.c',
+  'formats/trc-faults.c',
   'formats/trc-foreign.c',
   'formats/trc-format.c',
   'formats/trc-frames.c',
@@ -191,10 +192,20 @@ libtracery_internal_dep = declare_dependency(
   dependencies: public_deps + private_deps,
 )
 
+version_script = configure_file(
+  input: 'libtracery.map.in',
+  output: 'libtracery.map',
+  configuration: {'VERSION': meson.project_version()},
+)
+
 libtracery = shared_library(
   'tracery-' + api_version,
   dependencies: libtracery_internal_dep,
-  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  link_args: [
+    '-Wl,-Bsymbolic-functions',
+    '-Wl,--version-script=' + meson.current_build_dir() / 'libtracery.map',
+  ],
+  link_depends: version_script,
   version: '0.0.0',
   install: true,
 )
@@ -233,7 +244,7 @@ if get_option('introspection')
     includes: ['Gio-2.0', 'cairo-1.0'],
     include_directories: library_includes,
     dependencies: public_deps,
-    extra_args: ['--quiet'],
+    extra_args: ['--quiet', '-DTRACERY_INSIDE='],
     fatal_warnings: get_option('werror'),
     install: true,
   )

@@ -19,7 +19,7 @@ def analyse(*paths):
 
 
 def rows(table):
-    keys = [table.get_key(i) for i in range(table.get_n_columns())]
+    keys = [table.get_column_key(i) for i in range(table.get_n_columns())]
     values = ([row.dup_value(key) for key in keys] for row in table)
     return [dict(zip(keys, (None if v is None else v.unpack() for v in row))) for row in values]
 

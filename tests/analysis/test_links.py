@@ -60,6 +60,6 @@ class Links(TestCase):
         path = self.write("fan.xplane.pb", bytes(space))
         document, analysis = analyse(path)
         self.assertEqual(len(analysis.list_links(document.get_event(0))), 1000)
-        self.assertEqual(pick(rows(analysis.list_links(document.get_event(20000))), "id",
+        self.assertEqual(pick(rows(analysis.list_links(document.get_event(20000))), "event_id",
                               "direction"), [(0, "in")])
         self.assertEqual(cli_json("query", "SELECT count(*) n FROM links", path), [{"n": 20000}])

@@ -107,6 +107,10 @@ test_totals (void)
   test_run_for (600);
   test_click_middle_of (test_find_text (get_details (window), "Count"));
   assert_row (window, 0, "relu", "count", 1, 0.5);
+
+  /* The menu's way to the same: the name is the first column. */
+  test_activate (test_find_widget (get_details (window), APP_TYPE_TABLE), "table.sort(0)");
+  assert_row (window, 0, "gemm", "count", 2, 0.5);
   test_window_close (window);
 }
 
@@ -175,7 +179,7 @@ test_export (void)
   g_assert_nonnull (strstr (picture, "<svg"));
   test_assert_shows (window, "Exported “a.svg”");
   drag_stream (window, 350 * US, 550 * US);
-  json = export(window, window, "win.export-selection", "a.json");
+  json = export(window, window, "win.export-selection-json", "a.json");
   g_assert_nonnull (strstr (json, "\"relu\""));
   g_assert_null (strstr (json, "\"gemm\""));
   g_assert_null (strstr (json, "\"decode\""));
@@ -233,7 +237,7 @@ test_host_offset (void)
   AppWindow *window = test_window_new ("timeline/jax-two-hosts");
   TrcRange first = trc_timeline_get_event_range (test_get_painter (window), 0);
 
-  test_activate (window, "win.host-offsets");
+  test_activate (window, "win.align-hosts");
   gtk_spin_button_set_value (test_find_widget (NULL, GTK_TYPE_SPIN_BUTTON), 250);
   test_keys ("Escape");
   g_assert_cmpint (trc_timeline_get_event_range (test_get_painter (window), 0).start_ps, ==,
@@ -269,7 +273,7 @@ test_hostile_names (void)
   test_assert_shows (get_details (window), "<b>bold</i> &nbsp;");
   test_activate (window, "win.view::flame");
   test_activate (window, "win.view::summary");
-  test_activate (window, "win.warnings");
+  test_activate (window, "win.show-warnings");
   test_assert_shows (NULL, "Warnings");
   test_keys ("Escape");
   test_window_close (window);

@@ -198,9 +198,9 @@ test_layout (void)
   g_assert_nonnull (test_find_widget (window, g_type_from_name ("AppFlameView")));
   test_assert_shows (window, "layout 1.9");
   document = g_object_ref (get_document (window));
-  test_activate (window, "win.layout::1.9");
+  test_activate (window, "win.otlp-layout::1.9");
   g_assert_true (get_document (window) != document);
-  test_activate (window, "win.layout::1.5");
+  test_activate (window, "win.otlp-layout::1.5");
   test_assert_shows (NULL, "Could Not Open");
   test_keys ("Escape");
   test_assert_shows (window, "layout 1.9");

@@ -38,7 +38,13 @@ class Manners(TestCase):
                      ["events", "--start", "5", JAX_TRAIN], ["top", "--by", "x", JAX_TRAIN],
                      ["events", "--json", "--csv", JAX_TRAIN], ["render", JAX_TRAIN],
                      ["render", "-o", "a.gif", JAX_TRAIN], ["diff", JAX_TRAIN],
-                     ["query", JAX_TRAIN], ["top", "--start", "2ms", "--end", "1ms", JAX_TRAIN]]:
+                     ["query", JAX_TRAIN], ["top", "--start", "2ms", "--end", "1ms", JAX_TRAIN],
+                     ["top", "--label", "a=b", JAX_TRAIN], ["info", "--layout", "2", JAX_TRAIN],
+                     ["top", "--kernels", "--by", "name", JAX_TRAIN],
+                     ["render", "--format", "gif", JAX_TRAIN],
+                     ["render", "--format", "png", "--bottom-up", JAX_TRAIN],
+                     ["export", "--to", "chrome-json", "--by", "line", JAX_TRAIN],
+                     ["diff", "--after-step", "1", "--after-range", "1ms..2ms", JAX_TRAIN]]:
             result = cli(*args, status=2)
             self.assertEqual(result.stdout, "")
             self.assertNotEqual(result.stderr, "")

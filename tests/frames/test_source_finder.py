@@ -158,7 +158,7 @@ class Judging(FinderTest):
                 (frame.get_file(), frame.get_line(), frame.get_function()): frame
                 for row in document.list_stacks(None)
                 for frame in document.dup_stack(row.get_string("key"))
-                if not frame.get_library()
+                if not frame.get_in_library()
             }
             self.assertTrue(own)
             self.assertEqual(

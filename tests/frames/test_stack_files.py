@@ -125,6 +125,29 @@ class DebugInfo(TestCase):
         self.assertEqual((list(stacks(document)), list(warnings(document))),
                          (["a@"], ["truncated"]))
 
+    def test_stack_past_the_limit(self):
+        frames = field(1, message({2: 4})) * (2**20 + 1)
+        with self.assertRaisesRegex(GLib.Error, "deep: .*limit of 1048576 frames"):
+            load(self.write("deep", message({1: "/a.py", 2: {1: "op@", 2: frames}})))
+
+    def test_attaching_keeps_the_base_and_takes_only_stacks(self):
+        def attach(base, path):
+            loader = Tracery.Loader()
+            loader.set_base(base)
+            loader.add_file(Gio.File.new_for_path(str(path)))
+            return loader.load(None)
+
+        capture = DATA / "timeline/jax-train.xplane.pb.zst"
+        base = load(capture)
+        once = attach(base, self.write("a", message({1: "/a.py", 2: {1: "a@", 2: {1: {2: 4}}}})))
+        twice = attach(once, self.write("b", message({1: "/b.py", 2: {1: "b@", 2: {1: {2: 5}}}})))
+        self.assertEqual(stacks(base), {})
+        self.assertEqual(stacks(once), {"a@": [("/a.py", 4, 0, "")]})
+        self.assertEqual(stacks(twice), {"b@": [("/b.py", 5, 0, "")]})
+        self.assertEqual([file.get_basename() for file in twice.get_files()], [capture.name, "b"])
+        with self.assertRaisesRegex(GLib.Error, "no stack frames"):
+            attach(base, capture)
+
     def test_saved_model_finds_its_debug_info(self):
         graph = self.write("model/saved_model.pb", message({1: 1, 2: {1: "graph"}}))
         for path in (graph, graph.parent):

@@ -44,7 +44,7 @@ read_table (TraceryTable *table)
       g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (table), i);
 
       for (guint column = 0; column < tracery_table_get_n_columns (table); column++)
-        g_free (tracery_row_format (row, tracery_table_get_key (table, column)));
+        g_free (tracery_row_format (row, tracery_table_get_column_key (table, column)));
     }
   if (table != NULL)
     tracery_table_write_csv (table, stream, NULL, NULL);
@@ -108,8 +108,8 @@ exercise_profiles (TraceryDocument *document)
 
       read_table (tracery_profile_list_labels (profile, NULL, NULL));
       read_table (tracery_profile_list_values (profile, "thread.name", NULL, NULL, NULL));
-      read_table (tracery_profile_compute_activity (profile, NULL, 8, NULL, NULL));
-      exercise_tree (tracery_profile_compute_call_tree (profile, NULL, i > 0 ? "thread.name" : NULL,
+      read_table (tracery_profile_compute_activity (profile, 8, NULL, NULL, NULL));
+      exercise_tree (tracery_profile_compute_call_tree (profile, i > 0 ? "thread.name" : NULL, NULL,
                                                         NULL, NULL),
                      i == 0);
     }
@@ -151,7 +151,7 @@ exercise_events (TraceryAnalysis *analysis)
       drop (tracery_event_get_stack (event, NULL));
       drop (tracery_event_dup_parent (event));
       read_table (tracery_event_list_facts (event, NULL));
-      read_table (tracery_analysis_list_links (analysis, event, NULL));
+      read_table (tracery_analysis_list_links (analysis, event, NULL, NULL));
     }
 }
 
@@ -168,11 +168,11 @@ exercise_analysis (TraceryAnalysis *analysis, gint64 middle)
     }
   read_table (tracery_analysis_list_steps (analysis, NULL, NULL));
   read_table (tracery_analysis_explain_step (analysis, 0, NULL, NULL));
-  read_table (tracery_analysis_list_splits (analysis, NULL));
-  read_table (tracery_analysis_list_devices (analysis, NULL));
-  read_table (tracery_analysis_list_gaps (analysis, NULL));
+  read_table (tracery_analysis_list_splits (analysis, NULL, NULL));
+  read_table (tracery_analysis_list_devices (analysis, NULL, NULL));
+  read_table (tracery_analysis_list_gaps (analysis, NULL, NULL));
   read_table (tracery_analysis_list_compilations (analysis, NULL, NULL));
-  read_table (tracery_analysis_list_counters (analysis, NULL));
+  read_table (tracery_analysis_list_counters (analysis, NULL, NULL));
   read_table (tracery_analysis_list_allocations (analysis, 0, middle, NULL, NULL));
   exercise_events (analysis);
 }

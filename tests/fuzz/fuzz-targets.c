@@ -40,7 +40,7 @@ make_document (TrcStore *store, TrcStore *debug)
   g_autoptr (TrcModel) model = trc_model_new (store, debug);
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
 
-  return trc_document_new (model, files);
+  return trc_document_new (model, files, files);
 }
 
 static TraceryDocument *

@@ -11,7 +11,7 @@ import time
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
-from harness import BUILD_ROOT, DATA, TestCase, child_environment, cli, cli_json
+from harness import BUILD_ROOT, DATA, TestCase, child_environment, cli, cli_json, import_tracery
 from xspace import Space
 
 CORE = "{http://www.gtk.org/introspection/core/1.0}"
@@ -92,14 +92,51 @@ class Interface(TestCase):
     def test_json_keys(self):
         gpu, scripts = self.write_gpu_capture(), DATA / "timeline/scripts"
         runs = [
-            ("info", gpu), ("info", PROFILE), ("summary", CAPTURE), ("summary", gpu),
+            ("info", gpu), ("info", CAPTURE), ("info", PROFILE),
+            ("summary", CAPTURE), ("summary", gpu),
             ("events", "--args", "--stack", "--derived", "--name", "dot.14", CAPTURE),
             ("top", "--by", "line", "--source-dir", scripts, CAPTURE), ("top", "--kernels", gpu),
             ("top", "--by", "line", PROFILE), ("steps", CAPTURE), ("steps", "--split", CAPTURE),
             ("gaps", CAPTURE), ("annotate", scripts / "model.py", CAPTURE),
             ("stacks", DATA / "frames/tiny"), ("diff", CAPTURE, CAPTURE),
+            ("diff", "--before-step", "1", "--after-step", "5", CAPTURE),
         ]
         self.check("json", {key for run in runs for key in list_keys(run[0], cli_json(*run))})
+
+    def test_table_columns(self):
+        Tracery = import_tracery()
+        document = Tracery.Document.new_for_path(str(self.write_gpu_capture()))
+        analysis, events = Tracery.Analysis.new(document, None), document.find_events(None, None)
+        event = events.find_adjacent(None, 0, True)
+        stepped = Tracery.Analysis.new(Tracery.Document.new_for_path(str(CAPTURE)), None)
+        profile = Tracery.Document.new_for_path(str(PROFILE)).get_profiles()[0]
+        tree, labels = profile.compute_call_tree(None, None, None), profile.list_labels(None)
+        tables = {
+            "allocations": analysis.list_allocations(0, 0, None),
+            "explanation": stepped.explain_step(1, None),
+            "links": analysis.list_links(event, None),
+            "facts": event.list_facts(),
+            "histogram": events.compute_histogram(4, None),
+            "stacks": document.list_stacks(None),
+            "kernels": document.compute_kernel_totals(None, None),
+            "labels": labels,
+            "values": profile.list_values(labels[0].get_string("name"), None, None),
+            "activity": profile.compute_activity(4, None, None),
+            "functions": tree.list_functions(None),
+            "lines": tree.list_lines(None),
+            "callers": tree.list_callers("main.fib", None),
+            "callees": tree.list_callees("main.fib", None),
+            "children": tree.list_children(0, None),
+        }
+        for name in "steps", "splits", "devices", "gaps", "compilations", "counters":
+            tables[name] = getattr(analysis, "list_" + name)(None)
+        for by in "name", "scope", "line", "category":
+            grouping = getattr(Tracery.Grouping, by.upper())
+            tables["totals-by-" + by] = document.compute_totals(grouping, None, None)
+            tables["comparison-by-" + by] = Tracery.Comparison.new(
+                document, None, document, None, grouping, None).get_table()
+        self.check("tables", [f"{name}.{table.get_column_key(i)}" for name, table in tables.items()
+                              for i in range(table.get_n_columns())])
 
     def test_sql_columns(self):
         sql = """SELECT t.name || '.' || c.name || ' ' || coalesce(nullif(c.type, ''), 'ANY') line

@@ -15,7 +15,7 @@ Error = GLib.Error
 
 def load(*contents, layout=None):
     loader = Tracery.Loader.new()
-    loader.set_layout(layout)
+    loader.set_otlp_layout(layout)
     for number, content in enumerate(contents):
         loader.add_bytes(f"input{number}", GLib.Bytes.new(content))
     return loader.load(None)
@@ -25,7 +25,7 @@ def tree(document, sample_type=None, group_by=None, labels=(), **properties):
     selection = Tracery.Filter(**properties)
     for key, value in labels:
         selection.add_label(key, value)
-    return document.find_profile(sample_type).compute_call_tree(selection, group_by, None)
+    return document.find_profile(sample_type).compute_call_tree(group_by, selection, None)
 
 
 def written(write, *args):

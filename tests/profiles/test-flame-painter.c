@@ -140,7 +140,10 @@ test_highlight (void)
   g_autoptr (TraceryFilter) filter = g_object_new (TRACERY_TYPE_FILTER, "text", "b", NULL);
   TrcFlame *flame = trc_flame_graph_get_painter (graph);
 
-  g_assert_cmpfloat_with_epsilon (tracery_flame_graph_set_highlight (graph, filter), 0.3, 1e-12);
+  double share;
+
+  trc_flame_set_matches (flame, trc_flame_graph_match (graph, filter, &share));
+  g_assert_cmpfloat_with_epsilon (share, 0.3, 1e-12);
   g_assert_cmphex (color_at (graph, 500, 2), ==, flame->style.theme.dimmed);
   g_assert_cmphex (color_at (graph, 700, 2), ==,
                    trc_theme_hue (&flame->style.theme, trc_hash_name ("b")));

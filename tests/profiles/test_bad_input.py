@@ -109,6 +109,9 @@ class BadInput(TestCase):
         sample = {1: data.stack("f"), 2: packed([data.attribute("deep", value)]), 4: packed([1])}
         self.check(bytes(data.profile([sample])), {"f": 1}, {})
 
+    def test_too_many_json_values(self):
+        self.refuse(b'{"resourceProfiles":[' + b"0," * 2**24 + b"0]}", "limit of 16777216 values")
+
     def test_small_file_of_very_many_frames(self):
         data = Otlp()
         location = data.add(2, {3: [data.line("f")] * 3000})

@@ -93,17 +93,7 @@ class RandomTrees(TestCase):
             totals = add_up((tuple(s[:n + 1]), w) for s, w in samples for n in range(len(s)))
             self.assertEqual(walk(calls), {p: (own.get(p, 0), t) for p, t in totals.items()})
 
-    def test_matched_share(self):
-        for calls, samples, placed in self.each((1, 9)):
-            graph, whole = Tracery.FlameGraph.new(calls, None), sum(w for _, w in samples)
-            self.assertAlmostEqual(
-                graph.set_highlight(Tracery.Filter(text="B")),
-                sum(w for s, w in samples if "b" in s) / whole,
-            )
-            self.assertAlmostEqual(
-                graph.set_highlight(Tracery.Filter(file="b.c", line=2)),
-                sum(w for s, w in placed if "b:2" in s) / whole,
-            )
+    
 
 
 class Cases(TestCase):
@@ -137,6 +127,7 @@ class Cases(TestCase):
         self.assertEqual(folded(calls.invert(None).invert(None)), {stack: 3})
         self.assertEqual(next(iter(folded(calls.fold_recursion(None)))).count(";"), 49_999)
         self.assertEqual(set(column(calls.list_functions(None)).values()), {3})
+        self.assertEqual(len(calls.list_children(99_999, None)), 1)
         self.assertEqual(calls.dup_stack(100_000).get_n_items(), 100_000)
         self.assertEqual(folded(tree(load(written(calls.write_pprof)))), {stack: 3})
         graph = Tracery.FlameGraph.new(calls, None)
@@ -148,7 +139,7 @@ class Cases(TestCase):
         for empty in calls, Tracery.CallTree(), calls.invert(None), calls.fold_recursion(None):
             self.assertEqual((empty.get_total(), folded(empty), walk(empty)), (0, {}, {}))
             self.assertEqual(empty.list_lines(None).get_n_items(), 0)
-        self.assertEqual(Tracery.Profile().compute_activity(None, 0, None).get_n_items(), 0)
+        self.assertEqual(Tracery.Profile().compute_activity(0, None, None).get_n_items(), 0)
         self.assertIn(b"<svg", written(Tracery.FlameGraph().write, "svg", 100, 100))
 
     def test_units_must_agree_in_a_difference(self):

@@ -122,10 +122,10 @@ class Selecting(TestCase):
         )
 
     def test_time(self):
-        self.assertEqual(self.document.get_origin(), EPOCH)
+        self.assertEqual(self.document.get_origin_ns(), EPOCH)
         self.assertEqual(self.total(start=0, end=10_000), 1)
         self.assertEqual(self.total(start=10_000), 6)
-        bins = self.profile.compute_activity(None, 3, None)
+        bins = self.profile.compute_activity(3, None, None)
         self.assertEqual([row.get_integer("total") for row in bins], [3, 0, 4])
         with self.assertRaisesRegex(Error, "no timestamps"):
             tree(load(otlp("f")), start=0)
@@ -147,7 +147,7 @@ class Layouts(TestCase):
         content = bytes(data.profile([{1: data.stack("f"), 2: 7, 5: times(EPOCH)}]))
         for layout, found, weight in (None, "1.10", 1), ("1.9", "1.9", 7):
             document = load(content, layout=layout)
-            self.assertEqual((document.get_layout(), tree(document).get_total()), (found, weight))
+            self.assertEqual((document.get_otlp_layout(), tree(document).get_total()), (found, weight))
         with self.assertRaisesRegex(Error, "layout 2.0 are not supported"):
             load(content, layout="2.0")
 
@@ -156,7 +156,7 @@ class Layouts(TestCase):
         data.profile([{1: data.stack("f"), 2: packed([7])}])
         data.resources[0][2][2] |= {8: bytes(range(16)), 12: data.attribute("host", "h")}
         document = load(bytes(data))
-        self.assertEqual(document.get_layout(), "1.8")
+        self.assertEqual(document.get_otlp_layout(), "1.8")
         self.assertEqual(folded(tree(document, group_by="host")), {"host=h;f": 7})
 
     def test_old_columns_are_shared_among_their_times(self):
@@ -168,7 +168,7 @@ class Layouts(TestCase):
         }
         tables = {2: {3: {}}, 3: {1: 3}, 5: ["", "samples", "cpu", "f"]}
         document = load(message({1: {2: {2: profile}}, 2: tables}))
-        self.assertEqual((document.get_layout(), folded(tree(document))), ("1.7", {"f": 100}))
+        self.assertEqual((document.get_otlp_layout(), folded(tree(document))), ("1.7", {"f": 100}))
         self.assertEqual(tree(document, "samples", end=2000).get_total(), 2)
 
 

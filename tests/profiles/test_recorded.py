@@ -52,7 +52,7 @@ class Recorded(TestCase):
         self.assertEqual(diagnostics(document), {"stacks-repaired": 1} if "overrun" in name else {})
         self.assertEqual(document.get_format(), "pprof" if ".pprof" in name else "otlp-profiles")
         if name in LAYOUTS:
-            self.assertEqual(document.get_layout(), LAYOUTS[name])
+            self.assertEqual(document.get_otlp_layout(), LAYOUTS[name])
 
     def sweep(self, paths, at_least):
         paths = [p for p in paths if re.search(r"\.(otlp|pprof|jsonl?)(\.gz|\.zst)?$", p.name)]
@@ -118,7 +118,7 @@ class Recorded(TestCase):
         binary, text = open_file("transcoded-framed.otlp"), open_file("transcoded-lines.jsonl")
         for key in "trace_id", "span_id", "service.name":
             self.assertEqual(folded(tree(text, group_by=key)), folded(tree(binary, group_by=key)))
-        self.assertEqual(text.get_origin(), binary.get_origin())
+        self.assertEqual(text.get_origin_ns(), binary.get_origin_ns())
         self.assertEqual(text.get_end(), binary.get_end())
 
     def test_json_as_people_save_it(self):
@@ -138,7 +138,7 @@ class Recorded(TestCase):
             with self.subTest(name):
                 document = load(content)
                 self.assertEqual(written(tree(document).write_folded), expected)
-                self.assertEqual(document.get_origin(), load(lines).get_origin())
+                self.assertEqual(document.get_origin_ns(), load(lines).get_origin_ns())
                 self.assertEqual(diagnostics(document), {})
 
     def test_several_files_add_up(self):

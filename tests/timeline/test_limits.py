@@ -39,6 +39,12 @@ class Limits(FormatCase):
         space.plane("/host:CPU").line().event("x" * (16 * MIB + 1), 0)
         self.assert_refused(self.write("long", space), "16 MiB", **capped())
 
+    def test_arguments_that_repeat_a_long_text(self):
+        stats = field(6, message({1: 1, 7: 2})) * 65
+        names = message({5: [{1: 1, 2: {1: 1, 2: "key"}}, {1: 2, 2: {1: 2, 2: "x" * MIB}}]})
+        path = self.write("long", bytes(small_space()) + field(1, field(2, "a") + names + stats))
+        self.assert_refused(path, "64 MiB", **capped())
+
     def test_devices(self):
         path = self.write("many", bytes(small_space()) + field(1, b"") * 70000)
         self.assert_refused(path, "65536 devices", **capped())

@@ -3,7 +3,6 @@
 #include "app-compare-query.h"
 
 #include "app-text.h"
-#include "flame/app-activity-strip.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -34,11 +33,12 @@ count_steps (TraceryComparison *comparison, int side)
 }
 
 static gboolean
-scale (TraceryCallTree **tree, double factor, GError **error)
+scale (TraceryCallTree **tree, double factor, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TraceryCallTree) unscaled = g_steal_pointer (tree);
 
-  *tree = factor == 1 ? g_object_ref (unscaled) : tracery_call_tree_scale (unscaled, factor, error);
+  *tree = factor == 1 ? g_object_ref (unscaled)
+                      : tracery_call_tree_scale (unscaled, factor, cancellable, error);
   return *tree != NULL;
 }
 
@@ -59,17 +59,18 @@ weigh (const AppCompareQuery *query,
     {
       *trees[side] =
           query->profiles[side] != NULL
-              ? tracery_profile_compute_call_tree (query->profiles[side], query->filters[side],
-                                                   NULL, cancellable, error)
+              ? tracery_profile_compute_call_tree (query->profiles[side], NULL,
+                                                   query->filters[side], cancellable, error)
               : tracery_document_compute_call_tree (query->documents[side], by,
                                                     query->filters[side], cancellable, error);
       if (*trees[side] == NULL ||
-          !scale (trees[side], 1.0 / MAX (count_steps (query->comparison, side), 1), error))
+          !scale (trees[side], 1.0 / MAX (count_steps (query->comparison, side), 1), cancellable,
+                  error))
         return FALSE;
       totals[side] = (double) tracery_call_tree_get_total (*trees[side]);
     }
   return !query->normalizes || totals[APP_BEFORE] <= 0 || totals[APP_AFTER] <= 0 ||
-         scale (before, totals[APP_AFTER] / totals[APP_BEFORE], error);
+         scale (before, totals[APP_AFTER] / totals[APP_BEFORE], cancellable, error);
 }
 
 static gpointer
@@ -140,12 +141,12 @@ char *
 app_compare_query_dup_headline (const AppCompareQuery *answer)
 {
   TraceryComparison *comparison = answer->comparison;
-  g_autofree char *total = describe_change (tracery_comparison_get_before (comparison),
-                                            tracery_comparison_get_after (comparison),
+  g_autofree char *total = describe_change (tracery_comparison_get_total_before (comparison),
+                                            tracery_comparison_get_total_after (comparison),
                                             tracery_comparison_get_unit (comparison));
   g_autofree char *step =
-      describe_change (tracery_comparison_get_step_before (comparison),
-                       tracery_comparison_get_step_after (comparison), "picoseconds");
+      describe_change (tracery_comparison_get_mean_step_before (comparison),
+                       tracery_comparison_get_mean_step_after (comparison), "picoseconds");
 
   return tracery_comparison_get_per_step (comparison)
              ? g_strdup_printf (_ ("Mean step: %s · Self time per step: %s"), step, total)
@@ -190,10 +191,7 @@ app_compare_query_dup_note (const AppCompareQuery *answer)
   if (n_before > 1 && n_after > 1)
     g_string_append_printf (
         note,
-        ngettext (
-            "Figures are means over %u and %u step; a change within the noise may be chance.",
-            "Figures are means over %u and %u steps; a change within the noise may be chance.",
-            n_after),
+        _ ("Figures are means per step (before: %u, after: %u); a change within the noise may be chance."),
         n_before, n_after);
   else
     g_string_append (note,

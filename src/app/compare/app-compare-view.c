@@ -235,13 +235,6 @@ on_back (AppCompareView *self)
   app_flame_go_back (self->flame);
 }
 
-static void
-on_close (AppCompareView *self)
-{
-  g_object_set (self->session, "compared-document", NULL, "before-filter", NULL, "after-filter",
-                NULL, NULL);
-}
-
 static gboolean
 write_difference (const AppInput *input,
                   GOutputStream *stream,
@@ -344,7 +337,7 @@ app_compare_view_class_init (AppCompareViewClass *klass)
   app_view_class_install_session (widget_class, set_session);
   gtk_widget_class_install_action (widget_class, "compare.export", "s", export_difference);
   gtk_widget_class_install_action (widget_class, "view.export-picture", "s", export_picture);
-  gtk_widget_class_install_action (widget_class, "view.step-search", "b", step_search);
+  gtk_widget_class_install_action (widget_class, "view.find-next", "b", step_search);
 
   g_type_ensure (APP_TYPE_FLAME);
   g_type_ensure (APP_TYPE_TABLE);
@@ -363,7 +356,6 @@ app_compare_view_class_init (AppCompareViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AppCompareView, table);
   gtk_widget_class_bind_template_callback (widget_class, on_back);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_close);
   gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
 }
 
@@ -373,5 +365,5 @@ app_compare_view_init (AppCompareView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   app_drop_down_ellipsize (self->types);
   app_drop_down_ellipsize (self->groupings);
-  app_panes_remember (self->panes, "details-share");
+  app_panes_remember (self->panes, "flame-tables-share");
 }

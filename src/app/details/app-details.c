@@ -3,10 +3,11 @@
 #include "app-details.h"
 
 #include "app-event-details.h"
-#include "app-export.h"
+#include "app-job.h"
 #include "app-range-details.h"
 #include "app-table.h"
 #include "app-text.h"
+#include "app-toast.h"
 #include "app-view.h"
 
 #include <glib/gi18n.h>
@@ -175,7 +176,7 @@ on_close (AppDetails *self)
 static void
 on_allocation_activated (AppDetails *self, TraceryRow *row)
 {
-  app_session_reveal_event (self->session, (guint64) tracery_row_get_integer (row, "id"));
+  app_session_reveal_event (self->session, (guint64) tracery_row_get_integer (row, "event_id"));
 }
 
 static void
@@ -251,13 +252,14 @@ app_details_init (AppDetails *self)
 static gpointer
 list_allocations (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TraceryTable) counters = tracery_analysis_list_counters (input->analysis, error);
+  g_autoptr (TraceryTable) counters =
+      tracery_analysis_list_counters (input->analysis, cancellable, error);
   gint64 *time_ps = input->data;
 
   input->other = counters != NULL
                      ? g_list_model_get_item (G_LIST_MODEL (counters), (guint) input->number)
                      : NULL;
-  if (input->other == NULL || !tracery_row_get_integer (input->other, "memory"))
+  if (input->other == NULL || !tracery_row_get_boolean (input->other, "memory"))
     return NULL;
   if (*time_ps == G_MININT64)
     *time_ps = tracery_row_get_integer (input->other, "peak_ps");

@@ -15,7 +15,6 @@ struct _AppEventDetails
 {
   AdwBin parent_instance;
 
-  GtkScrolledWindow *scroller;
   GtkFlowBox *columns;
   GtkBox *texts;
   GtkWidget *links; /* the column, if there is one */
@@ -114,7 +113,7 @@ add_fields (AppEventDetails *self, const char *title, GArray *fields)
 static void
 on_link_clicked (AppEventDetails *self, GObject *button)
 {
-  guint64 id = (guint64) tracery_row_get_integer (g_object_get_data (button, "link"), "id");
+  guint64 id = (guint64) tracery_row_get_integer (g_object_get_data (button, "link"), "event_id");
 
   gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-view", NULL);
   app_session_reveal_event (self->session, id);
@@ -253,7 +252,6 @@ app_event_details_class_init (AppEventDetailsClass *klass)
   app_view_class_install_session (widget_class, set_session);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                RESOURCE_PATH "/details/app-event-details.ui");
-  gtk_widget_class_bind_template_child (widget_class, AppEventDetails, scroller);
   gtk_widget_class_bind_template_child (widget_class, AppEventDetails, columns);
   gtk_widget_class_bind_template_child (widget_class, AppEventDetails, texts);
 }

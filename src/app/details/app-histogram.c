@@ -42,6 +42,7 @@ describe_bin (AppHistogram *self, guint i)
   g_autofree char *to = tracery_row_format (bin, "to_ps");
 
   return g_strdup_printf (
+      /* Translators: a count, and the shortest and longest duration among those events */
       ngettext ("%s event of %s to %s", "%s events of %s to %s", (gulong) get_count (self, i)),
       count, from, to);
 }

@@ -29,6 +29,7 @@ struct _AppRangeDetails
   AppJob totals_job;
   AppJob histogram_job;
   AppJob reveal_job;
+  gboolean is_stale;
 };
 
 G_DEFINE_FINAL_TYPE (AppRangeDetails, app_range_details, ADW_TYPE_BIN)
@@ -43,7 +44,8 @@ start (AppRangeDetails *self,
   app_job_start (job, self, work, done,
                  &(AppInput){ .document = app_session_get_document (self->session),
                               .analysis = app_session_get_analysis (self->session),
-                              .filter = filter });
+                              .filter = filter,
+                              .event = app_session_get_event (self->session) });
 }
 
 static void
@@ -83,7 +85,9 @@ on_histogram_computed (gpointer owner, gpointer bins, const AppInput *input, con
   AppRangeDetails *self = owner;
   guint n_bins = bins != NULL ? g_list_model_get_n_items (bins) : 0;
 
-  g_object_set (self->session, "stack", input->other, NULL);
+  /* An event that was selected meanwhile keeps its own stack. */
+  if (input->event == app_session_get_event (self->session))
+    g_object_set (self->session, "stack", input->other, NULL);
   gtk_widget_set_visible (self->side, n_bins > 0);
   if (n_bins == 0)
     return;
@@ -120,14 +124,6 @@ on_row_selected (AppRangeDetails *self, TraceryRow *row)
     g_object_set (self->session, "highlight", self->highlight, NULL);
 }
 
-static gpointer
-find_next (AppInput *input, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (TraceryEventSet) events = app_find_events (input, cancellable, error);
-
-  return events != NULL ? tracery_event_set_step (events, NULL, G_MININT64, TRUE) : NULL;
-}
-
 static void
 on_next_found (gpointer self, gpointer event, const AppInput *input, const GError *error)
 {
@@ -140,7 +136,7 @@ on_row_activated (AppRangeDetails *self, TraceryRow *row)
 {
   g_autoptr (TraceryFilter) filter = dup_row_filter (self, row);
 
-  start (self, &self->reveal_job, find_next, on_next_found, filter);
+  start (self, &self->reveal_job, app_find_first_event, on_next_found, filter);
 }
 
 static gpointer
@@ -176,8 +172,16 @@ follow_selection (AppRangeDetails *self)
   app_job_cancel (&self->reveal_job);
   on_row_selected (self, NULL);
   show_message (self, _ ("Adding up…"));
-  if (selection != NULL)
+  self->is_stale = !gtk_widget_get_mapped (GTK_WIDGET (self));
+  if (selection != NULL && !self->is_stale)
     start (self, &self->totals_job, compute_totals, on_totals_computed, selection);
+}
+
+static void
+on_map (AppRangeDetails *self)
+{
+  if (self->is_stale)
+    follow_selection (self);
 }
 
 static void
@@ -227,6 +231,7 @@ static void
 app_range_details_init (AppRangeDetails *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
 }
 
 void

@@ -2,6 +2,8 @@
 
 #include "app-activity-strip.h"
 
+#include "app-text.h"
+
 #include "app-compat.h"
 #include "app-job.h"
 #include "app-paint.h"
@@ -28,16 +30,6 @@ struct _AppActivityStrip
 };
 
 G_DEFINE_FINAL_TYPE (AppActivityStrip, app_activity_strip, GTK_TYPE_WIDGET)
-
-char *
-app_describe_range (gint64 start_ps, gint64 end_ps)
-{
-  g_autofree char *start = tracery_format_value (start_ps, "picoseconds");
-  g_autofree char *end = tracery_format_value (end_ps, "picoseconds");
-
-  /* Translators: a range of time */
-  return g_strdup_printf (_ ("From %s to %s"), start, end);
-}
 
 /* The selected bins run from `first` up to `end`. */
 static gboolean
@@ -217,7 +209,7 @@ app_activity_strip_measure (GtkWidget *widget,
 static gpointer
 count (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  return tracery_profile_compute_activity (input->object, input->filter, N_BINS, cancellable,
+  return tracery_profile_compute_activity (input->object, N_BINS, input->filter, cancellable,
                                            error);
 }
 

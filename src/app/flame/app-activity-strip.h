@@ -16,6 +16,3 @@ void app_activity_strip_set_session (AppActivityStrip *self, AppSession *session
 void app_activity_strip_set_samples (AppActivityStrip *self,
                                      TraceryProfile *profile,
                                      TraceryFilter *filter);
-
-/* "From 1.5 s to 2 s" */
-char *app_describe_range (gint64 start_ps, gint64 end_ps);

@@ -107,7 +107,7 @@ weigh (const AppFlameQuery *query, const AppInput *input, GCancellable *cancella
   for (guint i = 0; i < query->steps->len; i++)
     if (g_array_index (query->steps, AppStep, i).kind == APP_STEP_GROUP)
       group_by = g_array_index (query->steps, AppStep, i).name;
-  return tracery_profile_compute_call_tree (query->profile, input->filter, group_by, cancellable,
+  return tracery_profile_compute_call_tree (query->profile, group_by, input->filter, cancellable,
                                             error);
 }
 

@@ -289,9 +289,7 @@ static void
 follow_document (AppFlameView *self)
 {
   TraceryDocument *document = app_session_get_document (self->session);
-  const char *format = document != NULL ? tracery_document_get_format (document) : "";
-
-  self->is_capture = g_str_equal (format, "xspace") || g_str_equal (format, "trace");
+  self->is_capture = app_session_holds (self->session, TRACERY_CONTENT_EVENTS);
   if (!app_session_get_reloaded (self->session))
     g_array_set_size (self->query.steps, 0);
   choose_function (self, NULL);
@@ -444,7 +442,8 @@ app_flame_view_unmap (GtkWidget *widget)
   AppFlameView *self = APP_FLAME_VIEW (widget);
 
   GTK_WIDGET_CLASS (app_flame_view_parent_class)->unmap (widget);
-  if (app_session_get_call_tree (self->session) == self->query.tree)
+  /* The source pane goes on showing a profile's chosen type. */
+  if (self->is_capture && app_session_get_call_tree (self->session) == self->query.tree)
     g_object_set (self->session, "call-tree", NULL, NULL);
 }
 
@@ -479,7 +478,7 @@ app_flame_view_class_init (AppFlameViewClass *klass)
   widget_class->grab_focus = app_flame_view_grab_focus;
   app_view_class_install_session (widget_class, set_session);
   gtk_widget_class_install_action (widget_class, "view.export-picture", "s", export_picture);
-  gtk_widget_class_install_action (widget_class, "view.step-search", "b", step_search);
+  gtk_widget_class_install_action (widget_class, "view.find-next", "b", step_search);
 
   g_type_ensure (APP_TYPE_ACTIVITY_STRIP);
   g_type_ensure (APP_TYPE_FLAME);
@@ -530,5 +529,5 @@ app_flame_view_init (AppFlameView *self)
   g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (tables));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "flame", G_ACTION_GROUP (self->actions));
   app_drop_down_ellipsize (self->kinds);
-  app_panes_remember (self->panes, "details-share");
+  app_panes_remember (self->panes, "flame-tables-share");
 }

@@ -5,6 +5,7 @@
 #include "app-compat.h"
 #include "app-export.h"
 #include "app-paint.h"
+#include "app-toast.h"
 #include "app-view.h"
 
 #include <glib/gi18n.h>
@@ -69,7 +70,7 @@ update_look (GtkWidget *widget)
 static gpointer
 match (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  input->data = trc_flame_graph_match (input->object, input->filter, &input->real);
+  input->data = trc_flame_graph_match (input->widget_object, input->filter, &input->real);
   return NULL;
 }
 
@@ -83,7 +84,7 @@ on_matched (gpointer owner, gpointer result, const AppInput *input, const GError
   if (*input->text == '\0')
     summary = g_strdup ("");
   else if (trc_flame_step_match (self->painter, TRC_NO_BOX, TRUE) == TRC_NO_BOX)
-    summary = g_strdup (_ ("No results"));
+    summary = g_strdup (_ ("No matches"));
   else
     /* Translators: the share of a flame graph that a search has found */
     summary = g_strdup_printf (_ ("%.1f%% matched"), 100 * input->real);
@@ -111,7 +112,7 @@ update_highlight (AppFlame *self)
   search = *text != '\0' ? g_object_new (TRACERY_TYPE_FILTER, "text", text, NULL) : NULL;
   app_job_start (
       &self->match_job, self, match, on_matched,
-      &(AppInput){ .object = self->graph,
+      &(AppInput){ .widget_object = self->graph,
                    .filter = search != NULL ? search : app_session_get_highlight (self->session),
                    .text = text,
                    .data_free = g_free });
@@ -246,13 +247,17 @@ app_flame_step_search (AppFlame *self, gboolean forward)
     app_flame_select (self, box, TRUE);
 }
 
+static void
+paint (gpointer graph, cairo_t *cr, int width, int height)
+{
+  tracery_flame_graph_draw (graph, cr, width, height);
+}
+
 /* The zoomed part with all of its rows, as far as a picture can hold them. */
 void
 app_flame_export_picture (AppFlame *self, const char *format)
 {
-  g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
-  g_autofree char *suffix = g_strconcat (".", format, NULL);
-  g_autoptr (GError) error = NULL;
+
   TrcFlameState state;
   int height;
 
@@ -262,15 +267,10 @@ app_flame_export_picture (AppFlame *self, const char *format)
   state = *self->state;
   height = tracery_flame_graph_measure_height (self->graph);
   self->state->hovered = TRC_NO_BOX;
-  tracery_flame_graph_write (self->graph, format, gtk_widget_get_width (GTK_WIDGET (self)),
-                             MIN (height, MAX_PICTURE_HEIGHT), memory, NULL, &error);
+  app_export_picture (GTK_WIDGET (self), format, paint, self->graph,
+                      MIN (height, MAX_PICTURE_HEIGHT));
   *self->state = state;
   update_scroll (self);
-
-  if (error != NULL)
-    app_show_toast (GTK_WIDGET (self), error->message);
-  else
-    app_export_memory (GTK_WIDGET (self), suffix, g_steal_pointer (&memory));
 }
 
 void
@@ -324,12 +324,6 @@ copy_name (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   if (app_flame_get_function (APP_FLAME (widget)) != NULL)
     app_copy_text (widget, app_flame_get_function (APP_FLAME (widget)));
-}
-
-static void
-paint (gpointer graph, cairo_t *cr, int width, int height)
-{
-  tracery_flame_graph_draw (graph, cr, width, height);
 }
 
 static void

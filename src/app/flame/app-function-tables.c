@@ -2,9 +2,10 @@
 
 #include "app-function-tables.h"
 
-#include "app-export.h"
+#include "app-job.h"
 #include "app-table.h"
 #include "app-text.h"
+#include "app-toast.h"
 #include "app-view.h"
 
 struct _AppFunctionTables
@@ -114,8 +115,7 @@ static void
 follow_document (AppFunctionTables *self)
 {
   TraceryDocument *document = app_session_get_document (self->session);
-  const char *format = document != NULL ? tracery_document_get_format (document) : "";
-  gboolean has_ops = g_str_equal (format, "graph-debug-info") || g_str_equal (format, "tfdbg");
+  gboolean has_ops = app_session_holds (self->session, TRACERY_CONTENT_STACKS);
 
   app_job_cancel (&self->ops_job);
   app_table_set_table (self->ops, NULL);

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <trc-escape.h>
 
+#include "app-compat.h"
+
 /* Rows are widgets, so only this many are made at a time. */
 #define MAX_NEW_ROWS 40
 #define MAX_TEXT_LENGTH 300
@@ -121,7 +123,7 @@ insert_frame (AppPlaceList *self, int position, guint depth)
 
   gtk_widget_set_hexpand (add_label (box, *function != '\0' ? function : location,
                                      PANGO_ELLIPSIZE_MIDDLE,
-                                     tracery_frame_get_library (frame) ? "dim-label" : NULL),
+                                     tracery_frame_get_in_library (frame) ? "dim-label" : NULL),
                           TRUE);
   if (*function != '\0')
     add_label (box, location, PANGO_ELLIPSIZE_START, "dim-label");
@@ -135,7 +137,7 @@ is_folded (AppPlaceList *self, guint depth)
 {
   g_autoptr (TraceryFrame) frame = dup_frame (self, depth);
 
-  return depth != self->chosen_depth && tracery_frame_get_library (frame);
+  return depth != self->chosen_depth && tracery_frame_get_in_library (frame);
 }
 
 static void
@@ -287,11 +289,8 @@ app_place_list_set_texts (AppPlaceList *self, const char *label, const char *pla
 static void
 remove_rows (AppPlaceList *self)
 {
-  GtkListBoxRow *row;
-
   gtk_list_box_unselect_all (self->list);
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  app_list_box_clear (self->list);
   gtk_adjustment_set_value (gtk_list_box_get_adjustment (self->list), 0);
 }
 
@@ -307,7 +306,7 @@ find_user_frame (AppPlaceList *self)
 
       if (*tracery_frame_get_file (frame) == '\0')
         continue;
-      if (!tracery_frame_get_library (frame))
+      if (!tracery_frame_get_in_library (frame))
         return depth;
       with_file = MIN (with_file, depth);
     }

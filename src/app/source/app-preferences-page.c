@@ -119,20 +119,11 @@ create_folder_row (AppPreferencesPage *self, const char *path)
 }
 
 static void
-remove_rows (GtkListBox *list)
-{
-  GtkListBoxRow *row;
-
-  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
-}
-
-static void
 update_folders (AppPreferencesPage *self)
 {
   g_auto (GStrv) folders = g_settings_get_strv (app_get_settings (), APP_KEY_FOLDERS);
 
-  remove_rows (self->folders);
+  app_list_box_clear (self->folders);
   for (char **folder = folders; *folder != NULL; folder++)
     gtk_list_box_append (self->folders, create_folder_row (self, *folder));
 }
@@ -146,7 +137,7 @@ update_mappings (AppPreferencesPage *self)
 
   if (self->is_editing)
     return;
-  remove_rows (self->mappings);
+  app_list_box_clear (self->mappings);
   for (g_variant_iter_init (&iter, mappings);
        g_variant_iter_next (&iter, "(&s&s)", &prefix, &target);)
     gtk_list_box_append (self->mappings, create_mapping_row (self, prefix, target));

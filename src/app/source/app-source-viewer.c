@@ -5,8 +5,9 @@
 #include "app-code-view.h"
 #include "app-compat.h"
 #include "app-data.h"
-#include "app-export.h"
+#include "app-job.h"
 #include "app-source-settings.h"
+#include "app-toast.h"
 
 #include <glib/gi18n.h>
 #include <trc-escape.h>
@@ -107,7 +108,8 @@ judge_source (AppSourceViewer *self)
 
   if (self->place->frame != NULL && tracery_source_contradicts (self->source, self->place->frame))
     self->is_contradicted = TRUE;
-  if (self->costs != NULL &&
+  /* A comparison's costs include the lines of an earlier version. */
+  if (self->costs != NULL && !app_line_costs_are_changes (self->costs) &&
       app_line_costs_get_last_line (self->costs, self->place->file) > MAX (n_lines, 1))
     self->is_contradicted = TRUE;
 }

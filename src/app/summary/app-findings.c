@@ -5,16 +5,11 @@
 #include <glib/gi18n.h>
 #include <trc-escape.h>
 
+#include "app-compat.h"
+
 #define MAX_NAME 80
 #define MAX_LISTED 8
 #define NOTABLE_PERCENT 10
-
-static void
-empty_list (GtkListBox *list)
-{
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (list, 0)) != NULL;)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
-}
 
 static AdwActionRow *
 add_row (GtkListBox *list, const char *title, const char *subtitle)
@@ -183,7 +178,7 @@ write_transfers (Writer *writer)
 static void
 write_straggler (Writer *writer)
 {
-  g_autoptr (TraceryRow) device = app_dup_largest_row (writer->summary->devices, "straggler");
+  g_autoptr (TraceryRow) device = app_dup_flagged_row (writer->summary->devices, "straggler");
 
   if (device != NULL)
     add_finding (writer, device,
@@ -229,7 +224,7 @@ app_findings_fill (GtkListBox *list, AppSummary *summary, AppSession *session)
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
   Writer writer = { list, summary, session, texts };
 
-  empty_list (list);
+  app_list_box_clear (list);
   write_steps (&writer);
   write_idle (&writer);
   write_communication (&writer);
@@ -295,7 +290,7 @@ app_findings_fill_capture (GtkListBox *list, TraceryDocument *document)
   g_autoptr (GPtrArray) hosts = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) versions = g_ptr_array_new_with_free_func (g_free);
-  gint64 origin_ns = tracery_document_get_origin (document);
+  gint64 origin_ns = tracery_document_get_origin_ns (document);
   g_autoptr (GDateTime) origin =
       origin_ns > 0 ? g_date_time_new_from_unix_local (origin_ns / 1000000000) : NULL;
   g_autofree char *time = origin != NULL ? g_date_time_format (origin, "%F %T %Z") : NULL;
@@ -311,7 +306,7 @@ app_findings_fill_capture (GtkListBox *list, TraceryDocument *document)
     }
   several_hosts = hosts->len > 1;
 
-  empty_list (list);
+  app_list_box_clear (list);
   add_row (list, _ ("Recorded"), time != NULL ? time : _ ("The file has no wall-clock time"));
   add_items (list, _ ("Hosts"), hosts);
   add_items (list, _ ("Devices"), devices);
@@ -324,6 +319,6 @@ app_findings_fill_capture (GtkListBox *list, TraceryDocument *document)
 
       adw_action_row_add_suffix (
           row, g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Offsets…"), "use-underline", TRUE,
-                             "valign", GTK_ALIGN_CENTER, "action-name", "win.host-offsets", NULL));
+                             "valign", GTK_ALIGN_CENTER, "action-name", "win.align-hosts", NULL));
     }
 }

@@ -18,9 +18,11 @@ struct _AppOpTotals
   AppSession *session;
   AdwPreferencesGroup *group;
   GtkDropDown *chooser;
+  GtkEditable *entry;
   AppTable *table;
   AppJob totals_job;
   AppJob event_job;
+  guint shown_by; /* the chooser may be ahead of the table */
   gboolean is_stale;
 };
 
@@ -50,6 +52,7 @@ show_totals (gpointer owner, gpointer table, const AppInput *input, const GError
   AppOpTotals *self = owner;
   gboolean has_selection = app_session_get_selection (self->session) != NULL;
 
+  self->shown_by = (guint) input->number;
   app_table_set_table (self->table, table);
   if (error != NULL)
     describe (self, error->message);
@@ -101,8 +104,10 @@ static TraceryFilter *
 dup_row_filter (AppOpTotals *self, TraceryRow *row)
 {
   static const char *const properties[] = { "name", "scope", NULL, "category", "name" };
-  guint by = gtk_drop_down_get_selected (self->chooser);
+  guint by = self->shown_by;
   TraceryFilter *filter = app_session_dup_filter (self->session);
+
+  g_object_set (filter, "only-ops", TRUE, NULL);
 
   if (by != TRACERY_GROUPING_LINE)
     g_object_set (filter, properties[by], tracery_row_get_string (row, "name"), NULL);
@@ -115,18 +120,9 @@ dup_row_filter (AppOpTotals *self, TraceryRow *row)
 }
 
 static gpointer
-find_first_event (AppInput *input, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (TraceryEventSet) events =
-      tracery_document_find_events (input->document, input->filter, cancellable, error);
-
-  return events != NULL ? tracery_event_set_step (events, NULL, G_MININT64, TRUE) : NULL;
-}
-
-static gpointer
 find_first_stack (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TraceryEvent) event = find_first_event (input, cancellable, error);
+  g_autoptr (TraceryEvent) event = app_find_first_event (input, cancellable, error);
 
   return event != NULL ? tracery_event_get_stack (event, error) : NULL;
 }
@@ -134,7 +130,9 @@ find_first_stack (AppInput *input, GCancellable *cancellable, GError **error)
 static void
 show_stack (gpointer owner, gpointer stack, const AppInput *input, const GError *error)
 {
-  g_object_set (APP_OP_TOTALS (owner)->session, "stack", stack, NULL);
+  /* An event that was selected meanwhile keeps its own stack. */
+  if (input->event == app_session_get_event (APP_OP_TOTALS (owner)->session))
+    g_object_set (APP_OP_TOTALS (owner)->session, "stack", stack, NULL);
 }
 
 static void
@@ -149,11 +147,13 @@ follow_row (AppOpTotals *self, TraceryRow *row, AppWorkFunc work, AppDoneFunc do
 {
   g_autoptr (TraceryFilter) filter = row != NULL ? dup_row_filter (self, row) : NULL;
 
+  app_job_cancel (&self->event_job);
   g_object_set (self->session, "highlight", filter, NULL);
   if (filter != NULL)
-    app_job_start (
-        &self->event_job, self, work, done,
-        &(AppInput){ .document = app_session_get_document (self->session), .filter = filter });
+    app_job_start (&self->event_job, self, work, done,
+                   &(AppInput){ .document = app_session_get_document (self->session),
+                                .filter = filter,
+                                .event = app_session_get_event (self->session) });
 }
 
 static void
@@ -165,7 +165,7 @@ on_row_selected (AppOpTotals *self, TraceryRow *row)
 static void
 on_row_activated (AppOpTotals *self, TraceryRow *row)
 {
-  follow_row (self, row, find_first_event, reveal_event);
+  follow_row (self, row, app_find_first_event, reveal_event);
 }
 
 static void
@@ -177,7 +177,7 @@ on_search_changed (AppOpTotals *self, GtkEditable *entry)
 static void
 on_session_search (AppOpTotals *self)
 {
-  app_table_set_search (self->table, app_session_get_search (self->session));
+  gtk_editable_set_text (self->entry, app_session_get_search (self->session));
 }
 
 static void
@@ -213,6 +213,7 @@ app_op_totals_class_init (AppOpTotalsClass *klass)
                                                RESOURCE_PATH "/summary/app-op-totals.ui");
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, group);
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, chooser);
+  gtk_widget_class_bind_template_child (widget_class, AppOpTotals, entry);
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, table);
   gtk_widget_class_bind_template_callback (widget_class, on_grouping_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_map);

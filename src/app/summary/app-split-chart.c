@@ -44,7 +44,7 @@ dup_name (AppSplitChart *self, TraceryRow *row)
   g_autofree char *device = trc_dup_printable (tracery_row_get_string (row, "device"), 16);
 
   /* The table titles its first column, the host, only where there are several. */
-  return tracery_table_get_title (self->devices, 0) != NULL
+  return tracery_table_get_column_title (self->devices, 0) != NULL
              ? g_strdup_printf ("%s %s", host, device)
              : g_steal_pointer (&device);
 }

@@ -259,6 +259,9 @@ reset (AppSummaryView *self)
   AppTable *tables[] = { self->growth, self->splits, self->gaps, self->counters,
                          self->compilations };
 
+  g_autofree char *failure = NULL;
+
+  g_object_get (self->session, "analysis-error", &failure, NULL);
   forget (self);
   gtk_widget_set_visible (GTK_WIDGET (self->steps_group), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->op_totals), FALSE);
@@ -269,6 +272,8 @@ reset (AppSummaryView *self)
     show_status (
         self, _ ("No Timeline to Summarize"),
         _ ("Steps and device time come from a capture. Record one with jax.profiler.trace or tf.profiler.experimental.start"));
+  else if (*failure != '\0')
+    show_status (self, _ ("No Summary"), failure);
   else
     show_status (self, _ ("Analyzing…"), _ ("The timeline can be used meanwhile"));
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -284,6 +289,7 @@ set_session (GtkWidget *widget, AppSession *session)
   g_object_set (self->op_totals, "session", session, NULL);
   app_view_watch (self, session, "document", G_CALLBACK (reset));
   app_view_watch (self, session, "analysis", G_CALLBACK (reset));
+  app_view_watch (self, session, "analysis-error", G_CALLBACK (reset));
 }
 
 static void

@@ -53,6 +53,19 @@ app_dup_largest_row (TraceryTable *table, const char *key)
   return largest;
 }
 
+TraceryRow *
+app_dup_flagged_row (TraceryTable *table, const char *key)
+{
+  for (guint i = 0; i < app_count_rows (table); i++)
+    {
+      g_autoptr (TraceryRow) row = app_dup_row (table, i);
+
+      if (tracery_row_get_boolean (row, key))
+        return g_steal_pointer (&row);
+    }
+  return NULL;
+}
+
 static void
 make_bars (AppSummary *self)
 {
@@ -64,7 +77,7 @@ make_bars (AppSummary *self)
       g_autoptr (TraceryRow) row = app_dup_row (self->steps, i);
       AppStepBar bar = { i, tracery_row_get_integer (row, "number"),
                          tracery_row_get_integer (row, "duration_ps"),
-                         tracery_row_get_integer (row, "outlier") != 0 };
+                         tracery_row_get_boolean (row, "outlier") };
 
       if (g_strcmp0 (host, tracery_row_get_string (row, "host")) != 0)
         index = 0;
@@ -96,12 +109,12 @@ app_summary_new (TraceryAnalysis *analysis, GCancellable *cancellable, GError **
   g_autoptr (AppSummary) self = g_object_new (APP_TYPE_SUMMARY, NULL);
 
   if ((self->steps = tracery_analysis_list_steps (analysis, cancellable, error)) == NULL ||
-      (self->splits = tracery_analysis_list_splits (analysis, error)) == NULL ||
-      (self->devices = tracery_analysis_list_devices (analysis, error)) == NULL ||
-      (self->gaps = tracery_analysis_list_gaps (analysis, error)) == NULL ||
+      (self->splits = tracery_analysis_list_splits (analysis, cancellable, error)) == NULL ||
+      (self->devices = tracery_analysis_list_devices (analysis, cancellable, error)) == NULL ||
+      (self->gaps = tracery_analysis_list_gaps (analysis, cancellable, error)) == NULL ||
       (self->compilations = tracery_analysis_list_compilations (analysis, cancellable, error)) ==
           NULL ||
-      (self->counters = tracery_analysis_list_counters (analysis, error)) == NULL)
+      (self->counters = tracery_analysis_list_counters (analysis, cancellable, error)) == NULL)
     return NULL;
 
   make_bars (self);
@@ -117,7 +130,7 @@ void
 app_summary_reveal (AppSession *session, TraceryRow *row)
 {
   TraceryDocument *document = app_session_get_document (session);
-  g_autoptr (GVariant) id = tracery_row_dup_value (row, "id");
+  g_autoptr (GVariant) id = tracery_row_dup_value (row, "event_id");
   g_autoptr (GVariant) peak = tracery_row_dup_value (row, "peak_ps");
   gint64 margin_ps =
       (tracery_document_get_end (document) - tracery_document_get_start (document)) / 100;

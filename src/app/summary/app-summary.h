@@ -43,6 +43,9 @@ void app_summary_reveal (AppSession *session, TraceryRow *row);
 /* NULL unless some value is above 0. */
 TraceryRow *app_dup_largest_row (TraceryTable *table, const char *key);
 
+/* The first row in which a boolean is true, or NULL. */
+TraceryRow *app_dup_flagged_row (TraceryTable *table, const char *key);
+
 static inline guint
 app_count_rows (TraceryTable *table)
 {

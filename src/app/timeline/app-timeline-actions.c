@@ -6,7 +6,7 @@
 
 #include "app-compat.h"
 #include "app-data.h"
-#include "app-export.h"
+#include "app-toast.h"
 
 #include <glib/gi18n.h>
 #include <trc-escape.h>
@@ -167,7 +167,7 @@ follow_link (GSimpleAction *action, GVariant *parameter, gpointer data)
       g_autoptr (TraceryRow) link = g_list_model_get_item (links, i);
 
       if (g_strcmp0 (tracery_row_get_string (link, "direction"), direction) == 0 &&
-          app_timeline_select (self, (guint64) tracery_row_get_integer (link, "id"), FALSE))
+          app_timeline_select (self, (guint64) tracery_row_get_integer (link, "event_id"), FALSE))
         return;
     }
   gtk_widget_error_bell (GTK_WIDGET (self));

@@ -4,8 +4,8 @@
 
 #include "app-timeline-private.h"
 
-#include "app-export.h"
 #include "app-text.h"
+#include "app-toast.h"
 #include "app-view.h"
 
 #include <glib/gi18n.h>
@@ -142,8 +142,9 @@ app_timeline_step_search (AppTimeline *self, gboolean forward)
   if (self->pending_step != 0 || self->hits.events == NULL)
     return;
   if (!get_searched_id (self, &id) &&
-      (next = tracery_event_set_step (self->hits.events, app_session_get_event (self->session),
-                                      forward ? range.start_ps : range.end_ps, forward)) != NULL)
+      (next = tracery_event_set_find_adjacent (
+           self->hits.events, app_session_get_event (self->session),
+           forward ? range.start_ps : range.end_ps, forward)) != NULL)
     id = tracery_event_get_id (next);
   if (!app_timeline_select (self, id, TRUE))
     gtk_widget_error_bell (GTK_WIDGET (self));

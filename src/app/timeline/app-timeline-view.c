@@ -89,14 +89,13 @@ static void
 follow_document (AppTimelineView *self)
 {
   TraceryDocument *document = app_session_get_document (self->session);
-  const char *format = document != NULL ? tracery_document_get_format (document) : "";
   const char *reason = _ (
       "The capture holds no events. Check that the profiler was running while the work was done, and that the work had finished before it stopped.");
 
-  if (g_str_equal (format, "otlp-profiles") || g_str_equal (format, "pprof"))
+  if (app_session_holds (self->session, TRACERY_CONTENT_SAMPLES))
     reason = _ (
         "A profile holds samples, not events in time. For a timeline, record a capture with jax.profiler.trace() or tf.profiler.");
-  else if (g_str_equal (format, "graph-debug-info") || g_str_equal (format, "tfdbg"))
+  else if (app_session_holds (self->session, TRACERY_CONTENT_STACKS))
     reason = _ (
         "This file holds the stacks of ops, but no times. Open a capture, and attach this file to it.");
 
@@ -173,9 +172,9 @@ app_timeline_view_class_init (AppTimelineViewClass *klass)
   widget_class->grab_focus = app_timeline_view_grab_focus;
   app_view_class_install_session (widget_class, set_session);
   gtk_widget_class_install_action (widget_class, "view.export-picture", "s", export_picture);
-  gtk_widget_class_install_action (widget_class, "view.step-search", "b", step_search);
+  gtk_widget_class_install_action (widget_class, "view.find-next", "b", step_search);
   gtk_widget_class_install_action (widget_class, "view.filter", NULL, focus_filter);
-  gtk_widget_class_install_action (widget_class, "view.host-offsets", NULL, show_host_offsets);
+  gtk_widget_class_install_action (widget_class, "view.align-hosts", NULL, show_host_offsets);
   gtk_widget_class_install_action (widget_class, "view.clear", NULL, clear);
 
   g_type_ensure (APP_TYPE_DETAILS);

@@ -298,7 +298,8 @@ follow_links (AppTimeline *self)
   for (guint i = 0; links != NULL && i < MIN (g_list_model_get_n_items (links), MAX_ARROWS); i++)
     {
       g_autoptr (TraceryRow) link = g_list_model_get_item (links, i);
-      guint64 own = self->overlay->selected, other = (guint64) tracery_row_get_integer (link, "id");
+      guint64 own = self->overlay->selected,
+              other = (guint64) tracery_row_get_integer (link, "event_id");
       TrcArrow arrow = g_strcmp0 (tracery_row_get_string (link, "direction"), "in") == 0
                            ? (TrcArrow){ other, own }
                            : (TrcArrow){ own, other };
@@ -546,17 +547,10 @@ void
 app_timeline_export (AppTimeline *self, const char *format)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
-  g_autofree char *suffix = g_strconcat (".", format, NULL);
-  g_autoptr (GError) error = NULL;
 
   self->overlay->hovered = TRC_NO_EVENT;
   self->overlay->hovered_row = self->overlay->focused_row = TRC_NO_ROW;
-  if (tracery_timeline_write (self->drawing, format, gtk_widget_get_width (widget),
-                              gtk_widget_get_height (widget), memory, NULL, &error))
-    app_export_memory (widget, suffix, g_steal_pointer (&memory));
-  else
-    app_show_alert (widget, _ ("Could Not Export"), error->message, NULL, NULL, NULL);
+  app_export_picture (widget, format, paint, self->drawing, gtk_widget_get_height (widget));
   gtk_widget_queue_draw (widget);
 }
 

@@ -286,7 +286,11 @@ find_variance (const TrcSide *side, const TrcCost *cost)
 }
 
 static void
-add_row (TrcTable *table, const Pairing *pairing, guint32 before_name, guint32 after_name)
+add_row (TrcTable *table,
+         const Pairing *pairing,
+         guint32 before_name,
+         guint32 after_name,
+         const char *unit)
 {
   static const TrcCost absent = { 0 };
   const TrcSide *before = pairing->sides[0], *after = pairing->sides[1];
@@ -318,6 +322,8 @@ add_row (TrcTable *table, const Pairing *pairing, guint32 before_name, guint32 a
   trc_table_add_text (table, before_name != TRC_NONE ? trc_strings_get (before->names, before_name)
                                                      : NULL);
   trc_table_add_text (table, scope != 0 ? trc_strings_get (before->names, scope) : NULL);
+  trc_table_add_text (table, unit);
+  trc_table_add_boolean (table, after->n_steps > 0);
   trc_table_add_integer (table, ABS (change));
 }
 
@@ -352,13 +358,17 @@ trc_compare_sides (const TrcSide *before,
   trc_table_add_column (table, "after_spread", NULL, unit);
   trc_table_add_column (table, "before_name", NULL, TRC_UNIT_TEXT);
   trc_table_add_column (table, "scope", NULL, TRC_UNIT_TEXT);
+  trc_table_add_column (table, "unit", NULL, TRC_UNIT_TEXT);
+  trc_table_add_column (table, "per_step", NULL, TRC_UNIT_PLAIN);
   trc_table_add_column (table, "magnitude", NULL, unit);
 
   for (guint32 name = 0; name < before->costs.len; name++)
     if (before->costs.data[name].is_present)
-      add_row (table, &pairing, name, after_of[name]);
+      add_row (table, &pairing, name, after_of[name], unit);
   for (guint32 name = 0; name < after->costs.len; name++)
     if (after->costs.data[name].is_present && before_of[name] == TRC_NONE)
-      add_row (table, &pairing, TRC_NONE, name);
-  return trc_table_finish (table, "magnitude", error);
+      add_row (table, &pairing, TRC_NONE, name, unit);
+  if ((table = trc_table_finish (table, "magnitude", error)) != NULL)
+    trc_table_drop_last_column (table);
+  return table;
 }

@@ -48,8 +48,8 @@ add_details (TrcTable *table, const TrcArgs *args, TrcKey key)
     { "occ_pct", N_ ("Occupancy in percent") },
     { "size", N_ ("Size"), TRUE },
     { "num_bytes", N_ ("Size"), TRUE },
-    { "kind_src", N_ ("From") },
-    { "kind_dst", N_ ("To") },
+    { "kind_src", N_ ("Copied from") },
+    { "kind_dst", N_ ("Copied to") },
   };
   g_autofree char *details = trc_args_dup_text (args, key);
 

@@ -5,6 +5,8 @@
 
 #include "trc-call-tree.h"
 
+#include <trc-escape.h>
+
 #define NO_STACK "[no stack]"
 #define WEIGHT_SIZE sizeof " -9223372036854775807"
 #define CHUNK_SIZE ((gsize) 64 << 10)
@@ -70,8 +72,13 @@ enter (Folded *self, const TrcCallTree *tree, guint32 stack)
     return FALSE;
 
   for (; *name != '\0'; name++)
-    self->path.data[self->path.len++] =
-        (char) (g_ascii_iscntrl (*name) && *name != '\t' ? ' ' : *name);
+    {
+      gboolean is_c1 = trc_is_c1_control (name);
+
+      self->path.data[self->path.len++] =
+          (char) (is_c1 || (g_ascii_iscntrl (*name) && *name != '\t') ? ' ' : *name);
+      name += is_c1;
+    }
   self->path.data[self->path.len++] = ';';
   return add_line (self, self->path.data, self->path.len - 1, tree->self[stack]);
 }

@@ -45,7 +45,7 @@ add_event_columns (TrcTable *table, const TrcModel *model)
   trc_summary_add_device_columns (table, model);
   trc_table_add_column (table, "track", _ ("Track"), TRC_UNIT_TEXT);
   trc_summary_add_span_columns (table);
-  trc_table_add_column (table, "id", NULL, TRC_UNIT_PLAIN);
+  trc_table_add_column (table, "event_id", NULL, TRC_UNIT_PLAIN);
 }
 
 static void
@@ -102,19 +102,21 @@ explain_gap (const TrcModel *model, const TrcGap *gap)
 }
 
 TrcTable *
-trc_summary_list_gaps (const TrcModel *model, GError **error)
+trc_summary_list_gaps (const TrcModel *model, GCancellable *cancellable, GError **error)
 {
-  TrcTable *table = trc_table_new ();
+  g_autoptr (TrcTable) table = trc_table_new ();
 
   trc_summary_add_device_columns (table, model);
   trc_summary_add_span_columns (table);
   trc_table_add_column (table, "name", _ ("Meanwhile on the Host"), TRC_UNIT_TEXT);
-  trc_table_add_column (table, "id", NULL, TRC_UNIT_PLAIN);
+  trc_table_add_column (table, "event_id", NULL, TRC_UNIT_PLAIN);
 
   TRC_VEC_FOREACH (gap, &model->analysis->gaps)
     {
       TrcEventRef cause = explain_gap (model, gap);
 
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
       trc_summary_add_device (table, gap->device);
       trc_summary_add_span (table, gap->start_ps, gap->end_ps);
       trc_table_add_text (
@@ -122,7 +124,7 @@ trc_summary_list_gaps (const TrcModel *model, GError **error)
       trc_table_add_known (table, cause.track != NULL,
                            cause.track != NULL ? (gint64) trc_event_id (cause) : 0);
     }
-  return trc_table_finish (table, NULL, error);
+  return trc_table_finish (g_steal_pointer (&table), NULL, error);
 }
 
 static gboolean

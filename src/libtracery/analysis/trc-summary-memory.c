@@ -18,7 +18,6 @@ trc_summary_list_counters (const TrcModel *model, GError **error)
   trc_table_add_column (table, "n_samples", _ ("Samples"), TRC_UNIT_COUNT);
   trc_table_add_column (table, "peak", _ ("Peak"), "bytes");
   trc_table_add_column (table, "peak_ps", _ ("Reached At"), TRC_UNIT_TIME);
-  trc_table_add_column (table, "counter", NULL, TRC_UNIT_PLAIN);
 
   TRC_VEC_FOREACH (counter, &model->analysis->counters)
     {
@@ -27,14 +26,13 @@ trc_summary_list_counters (const TrcModel *model, GError **error)
       trc_table_add_text (table, counter->name);
       trc_summary_add_device (table, counter->device);
       trc_table_add_text (table, counter->unit);
-      trc_table_add_integer (table, counter->is_memory);
+      trc_table_add_boolean (table, counter->is_memory);
       trc_table_add_integer (table, (gint64) counter->samples.len);
       if (counter->is_memory)
         trc_table_add_integer (table, (gint64) CLAMP (peak, -9e18, 9e18));
       else
         trc_table_add_real (table, peak);
       trc_table_add_integer (table, trc_counter_time (counter, counter->peak));
-      trc_table_add_integer (table, counter - model->analysis->counters.data);
     }
   return trc_table_finish (table, NULL, error);
 }
@@ -119,7 +117,7 @@ trc_summary_list_allocations (const TrcModel *model,
   trc_table_add_column (table, "bytes", _ ("Size"), "bytes");
   trc_table_add_column (table, "shape", _ ("Shape"), TRC_UNIT_TEXT);
   trc_table_add_column (table, "start_ps", _ ("Since"), TRC_UNIT_TIME);
-  trc_table_add_column (table, "id", NULL, TRC_UNIT_PLAIN);
+  trc_table_add_column (table, "event_id", NULL, TRC_UNIT_PLAIN);
 
   rest = end > 0 ? (gint64) CLAMP (trc_counter_value (counter, end - 1), 0, 9e18) : 0;
   TRC_VEC_FOREACH (block, &blocks)

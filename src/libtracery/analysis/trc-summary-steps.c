@@ -161,7 +161,7 @@ trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **err
   trc_table_add_column (table, "outlier", NULL, TRC_UNIT_PLAIN);
   trc_table_add_column (table, "cause", _ ("Slow Because Of"), TRC_UNIT_TEXT);
   trc_table_add_column (table, "cause_ps", _ ("Grew By"), TRC_UNIT_DURATION);
-  trc_table_add_column (table, "id", NULL, TRC_UNIT_PLAIN);
+  trc_table_add_column (table, "event_id", NULL, TRC_UNIT_PLAIN);
 
   for (gsize i = 0; i < analysis->steps.len; i++)
     {
@@ -185,7 +185,7 @@ trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **err
       trc_summary_add_span (table, step->start_ps, step->end_ps);
       trc_table_add_text (table, trc_step_get_origin_name (step));
       trc_table_add_integer (table, spread.median_ps);
-      trc_table_add_integer (table, get_duration (step) > spread.slow_ps);
+      trc_table_add_boolean (table, get_duration (step) > spread.slow_ps);
       add_cause (table, growth, step);
       trc_table_add_integer (table, (gint64) step->event);
     }
@@ -219,14 +219,13 @@ add_split (TrcTable *table, const TrcSplit *split)
 }
 
 TrcTable *
-trc_summary_list_splits (const TrcModel *model, GError **error)
+trc_summary_list_splits (const TrcModel *model, GCancellable *cancellable, GError **error)
 {
-  TrcTable *table = trc_table_new ();
+  g_autoptr (TrcTable) table = trc_table_new ();
 
   trc_summary_add_device_columns (table, model);
   trc_table_add_column (table, "name", NULL, TRC_UNIT_TEXT);
   trc_table_add_column (table, "number", _ ("Step"), TRC_UNIT_PLAIN);
-  trc_table_add_column (table, "step", NULL, TRC_UNIT_PLAIN);
   add_split_columns (table);
 
   TRC_VEC_FOREACH (split, &model->analysis->splits)
@@ -234,13 +233,14 @@ trc_summary_list_splits (const TrcModel *model, GError **error)
       const TrcStep *step =
           split->step != TRC_NONE ? &model->analysis->steps.data[split->step] : NULL;
 
+      if (!trc_keep_going (cancellable, trc_table_count_rows (table), error))
+        return NULL;
       trc_summary_add_device (table, split->device);
       trc_table_add_text (table, step != NULL ? step->name : NULL);
       trc_table_add_known (table, step != NULL, step != NULL ? step->number : 0);
-      trc_table_add_known (table, step != NULL, split->step);
       add_split (table, split);
     }
-  return trc_table_finish (table, NULL, error);
+  return trc_table_finish (g_steal_pointer (&table), NULL, error);
 }
 
 typedef TRC_VEC (TrcSplit) Sums;
@@ -307,7 +307,7 @@ trc_summary_list_devices (const TrcModel *model, GError **error)
       trc_summary_add_device (table, sums.data[i].device);
       add_split (table, &sums.data[i]);
       trc_table_add_real (table, lag);
-      trc_table_add_integer (table, trc_vec_last (&order).value == i && lag > STRAGGLER_MARGIN);
+      trc_table_add_boolean (table, trc_vec_last (&order).value == i && lag > STRAGGLER_MARGIN);
     }
   return trc_table_finish (g_steal_pointer (&table), NULL, error);
 }

@@ -14,10 +14,11 @@ TrcTable *trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GE
 /* Self time by name in a step, against its host's median step. */
 TrcTable *
 trc_summary_explain_step (TrcModel *model, gsize step, GCancellable *cancellable, GError **error);
-TrcTable *trc_summary_list_splits (const TrcModel *model, GError **error);
+TrcTable *
+trc_summary_list_splits (const TrcModel *model, GCancellable *cancellable, GError **error);
 TrcTable *trc_summary_list_devices (const TrcModel *model, GError **error);
 
-TrcTable *trc_summary_list_gaps (const TrcModel *model, GError **error);
+TrcTable *trc_summary_list_gaps (const TrcModel *model, GCancellable *cancellable, GError **error);
 TrcTable *
 trc_summary_list_compilations (const TrcModel *model, GCancellable *cancellable, GError **error);
 TrcTable *trc_summary_list_links (const TrcModel *model, TrcEventRef event, GError **error);

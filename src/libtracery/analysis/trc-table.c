@@ -68,6 +68,12 @@ trc_table_add_null (TrcTable *table)
 }
 
 void
+trc_table_add_boolean (TrcTable *table, gboolean value)
+{
+  trc_table_add_cell (table, &(TrcCell){ TRC_CELL_BOOLEAN, .integer = value != FALSE });
+}
+
+void
 trc_table_add_integer (TrcTable *table, gint64 value)
 {
   trc_table_add_cell (table, &(TrcCell){ TRC_CELL_INTEGER, .integer = value });
@@ -112,7 +118,7 @@ compare_cells (const TrcCell *a, const TrcCell *b)
     return strcmp (a->text, b->text);
   if (a->type == TRC_CELL_REAL)
     return TRC_COMPARE (a->real, b->real);
-  return a->type == TRC_CELL_INTEGER ? TRC_COMPARE (a->integer, b->integer) : 0;
+  return a->type != TRC_CELL_NULL ? TRC_COMPARE (a->integer, b->integer) : 0;
 }
 
 typedef struct
@@ -206,6 +212,17 @@ trc_table_finish (TrcTable *table, const char *sort_key, GError **error)
   return trc_strings_check (table->strings, error) ? g_steal_pointer (&owned) : NULL;
 }
 
+void
+trc_table_drop_last_column (TrcTable *table)
+{
+  gsize n_rows = trc_table_count_rows (table), width = table->columns.len - 1;
+
+  for (gsize row = 1; row < n_rows; row++)
+    memmove (table->cells.data + row * width, trc_table_row (table, row), width * sizeof (TrcCell));
+  table->columns.len = width;
+  table->cells.len = n_rows * width;
+}
+
 char *
 trc_cell_format (const TrcCell *cell, const char *unit)
 {
@@ -213,6 +230,8 @@ trc_cell_format (const TrcCell *cell, const char *unit)
     {
     case TRC_CELL_TEXT:
       return g_strdup (cell->text);
+    case TRC_CELL_BOOLEAN:
+      return g_strdup (cell->integer != 0 ? "✓" : "");
     case TRC_CELL_REAL:
       return g_strcmp0 (unit, TRC_UNIT_SHARE) == 0 ? trc_format_share (cell->real)
                                                    : g_strdup_printf ("%.10g", cell->real);

@@ -25,6 +25,7 @@ typedef struct
 typedef enum
 {
   TRC_CELL_NULL,
+  TRC_CELL_BOOLEAN, /* in `integer` */
   TRC_CELL_INTEGER,
   TRC_CELL_REAL,
   TRC_CELL_TEXT
@@ -55,6 +56,7 @@ void trc_table_unref (TrcTable *table);
 
 void trc_table_add_column (TrcTable *table, const char *key, const char *title, const char *unit);
 void trc_table_add_null (TrcTable *table);
+void trc_table_add_boolean (TrcTable *table, gboolean value);
 void trc_table_add_integer (TrcTable *table, gint64 value);
 void trc_table_add_known (TrcTable *table, gboolean is_known, gint64 value); /* else null */
 void trc_table_add_real (TrcTable *table, double value);     /* null unless finite */
@@ -64,6 +66,9 @@ void trc_table_add_cell (TrcTable *table, const TrcCell *cell);
 /* Takes over the reference, and gives it back unless something did not fit. With
  * a `sort_key`, orders the rows by that column, largest first, and ties by the first column. */
 TrcTable *trc_table_finish (TrcTable *table, const char *sort_key, GError **error);
+
+/* For one that only served to order the rows. */
+void trc_table_drop_last_column (TrcTable *table);
 
 /* TRC_NONE if there is no such column. */
 guint32 trc_table_find_column (const TrcTable *table, const char *key);

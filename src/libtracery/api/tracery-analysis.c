@@ -195,21 +195,27 @@ tracery_analysis_compute_totals (TraceryAnalysis *self,
  * tracery_analysis_list_links:
  * @self: an analysis
  * @event: an event of the same document
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Lists the events that one is linked with, at most 1000 for each of its
  * links.
  *
  * Returns: (transfer full): `name`, `host`, `device`, `track`, `start_ps`,
- *   `duration_ps` and `id` of the other event; `kind` (`launch`, `producer`,
+ *   `duration_ps` and `event_id` of the other event; `kind` (`launch`, `producer`,
  *   `tpu-launch` or `flow`); and `direction` (`in` or `out`)
  */
 TraceryTable *
-tracery_analysis_list_links (TraceryAnalysis *self, TraceryEvent *event, GError **error)
+tracery_analysis_list_links (TraceryAnalysis *self,
+                             TraceryEvent *event,
+                             GCancellable *cancellable,
+                             GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
   g_return_val_if_fail (TRACERY_IS_EVENT (event), NULL);
 
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   return trc_table_wrap (trc_summary_list_links (
       self->model, trc_model_find_event (self->model, tracery_event_get_id (event)), error));
 }
@@ -224,7 +230,7 @@ tracery_analysis_list_links (TraceryAnalysis *self, TraceryEvent *event, GError 
  *
  * Returns: (transfer full): `name`, `number`, `host`, `start_ps`,
  *   `duration_ps`, `origin` (`annotated`, `stored` or `inferred`),
- *   `median_ps`, `outlier`, `cause`, `cause_ps` and the `id` of its event
+ *   `median_ps`, `outlier`, `cause`, `cause_ps` and the `event_id` of its event
  */
 TraceryTable *
 tracery_analysis_list_steps (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
@@ -260,27 +266,29 @@ tracery_analysis_explain_step (TraceryAnalysis *self,
 /**
  * tracery_analysis_list_splits:
  * @self: an analysis
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Lists how each device spent each step or, without steps, its whole active
  * time.
  *
- * Returns: (transfer full): `host`, `device`, the step's `name`, `number` and
- *   position `step`, `start_ps`, and `duration_ps`, which is the sum of
+ * Returns: (transfer full): `host`, `device`, the step's `name` and
+ *   `number`, `start_ps`, and `duration_ps`, which is the sum of
  *   `compute_ps`, `communication_ps`, `transfer_ps` and `idle_ps`; and
  *   `hidden_communication_ps`
  */
 TraceryTable *
-tracery_analysis_list_splits (TraceryAnalysis *self, GError **error)
+tracery_analysis_list_splits (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
 
-  return trc_table_wrap (trc_summary_list_splits (self->model, error));
+  return trc_table_wrap (trc_summary_list_splits (self->model, cancellable, error));
 }
 
 /**
  * tracery_analysis_list_devices:
  * @self: an analysis
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Adds up [method@Tracery.Analysis.list_splits] for each device.
@@ -288,29 +296,32 @@ tracery_analysis_list_splits (TraceryAnalysis *self, GError **error)
  * Returns: (transfer full): the same figures, with `lag` and `straggler`
  */
 TraceryTable *
-tracery_analysis_list_devices (TraceryAnalysis *self, GError **error)
+tracery_analysis_list_devices (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
 
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   return trc_table_wrap (trc_summary_list_devices (self->model, error));
 }
 
 /**
  * tracery_analysis_list_gaps:
  * @self: an analysis
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Lists the twenty longest stretches in which a device ran no op.
  *
  * Returns: (transfer full): `host`, `device`, `start_ps` and `duration_ps`,
- *   with the `name` and `id` of what the host was doing
+ *   with the `name` and `event_id` of what the host was doing
  */
 TraceryTable *
-tracery_analysis_list_gaps (TraceryAnalysis *self, GError **error)
+tracery_analysis_list_gaps (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
 
-  return trc_table_wrap (trc_summary_list_gaps (self->model, error));
+  return trc_table_wrap (trc_summary_list_gaps (self->model, cancellable, error));
 }
 
 /**
@@ -322,7 +333,7 @@ tracery_analysis_list_gaps (TraceryAnalysis *self, GError **error)
  * Lists the compilations that happened during the capture.
  *
  * Returns: (transfer full): `name`, `host`, `device`, `track`, `start_ps`,
- *   `duration_ps` and `id`
+ *   `duration_ps` and `event_id`
  */
 TraceryTable *
 tracery_analysis_list_compilations (TraceryAnalysis *self,
@@ -337,19 +348,22 @@ tracery_analysis_list_compilations (TraceryAnalysis *self,
 /**
  * tracery_analysis_list_counters:
  * @self: an analysis
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Lists the counters: each allocator's memory, and the series of `_counters_`
  * tracks.
  *
  * Returns: (transfer full): `name`, `host`, `device`, `unit`, `memory`,
- *   `n_samples`, `peak`, `peak_ps` and its position `counter`
+ *   `n_samples`, `peak` and `peak_ps`
  */
 TraceryTable *
-tracery_analysis_list_counters (TraceryAnalysis *self, GError **error)
+tracery_analysis_list_counters (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
 
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   return trc_table_wrap (trc_summary_list_counters (self->model, error));
 }
 
@@ -364,7 +378,7 @@ tracery_analysis_list_counters (TraceryAnalysis *self, GError **error)
  *
  * Lists the allocations that were live at a moment, largest first.
  *
- * Returns: (transfer full): `name`, `bytes`, `shape`, `start_ps` and `id`
+ * Returns: (transfer full): `name`, `bytes`, `shape`, `start_ps` and `event_id`
  */
 TraceryTable *
 tracery_analysis_list_allocations (TraceryAnalysis *self,

@@ -30,8 +30,10 @@ TraceryTable *tracery_analysis_compute_totals (TraceryAnalysis *self,
                                                GCancellable *cancellable,
                                                GError **error);
 TRACERY_API
-TraceryTable *
-tracery_analysis_list_links (TraceryAnalysis *self, TraceryEvent *event, GError **error);
+TraceryTable *tracery_analysis_list_links (TraceryAnalysis *self,
+                                           TraceryEvent *event,
+                                           GCancellable *cancellable,
+                                           GError **error);
 TRACERY_API
 TraceryTable *
 tracery_analysis_list_steps (TraceryAnalysis *self, GCancellable *cancellable, GError **error);
@@ -41,17 +43,21 @@ TraceryTable *tracery_analysis_explain_step (TraceryAnalysis *self,
                                              GCancellable *cancellable,
                                              GError **error);
 TRACERY_API
-TraceryTable *tracery_analysis_list_splits (TraceryAnalysis *self, GError **error);
+TraceryTable *
+tracery_analysis_list_splits (TraceryAnalysis *self, GCancellable *cancellable, GError **error);
 TRACERY_API
-TraceryTable *tracery_analysis_list_devices (TraceryAnalysis *self, GError **error);
+TraceryTable *
+tracery_analysis_list_devices (TraceryAnalysis *self, GCancellable *cancellable, GError **error);
 TRACERY_API
-TraceryTable *tracery_analysis_list_gaps (TraceryAnalysis *self, GError **error);
+TraceryTable *
+tracery_analysis_list_gaps (TraceryAnalysis *self, GCancellable *cancellable, GError **error);
 TRACERY_API
 TraceryTable *tracery_analysis_list_compilations (TraceryAnalysis *self,
                                                   GCancellable *cancellable,
                                                   GError **error);
 TRACERY_API
-TraceryTable *tracery_analysis_list_counters (TraceryAnalysis *self, GError **error);
+TraceryTable *
+tracery_analysis_list_counters (TraceryAnalysis *self, GCancellable *cancellable, GError **error);
 TRACERY_API
 TraceryTable *tracery_analysis_list_allocations (TraceryAnalysis *self,
                                                  guint counter,

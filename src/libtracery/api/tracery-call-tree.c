@@ -325,6 +325,7 @@ tracery_call_tree_fold_recursion (TraceryCallTree *self, GCancellable *cancellab
  * tracery_call_tree_scale:
  * @self: a call tree
  * @factor: what to multiply by
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Multiplies every weight and rounds it, as for the cost of one step among
@@ -333,10 +334,15 @@ tracery_call_tree_fold_recursion (TraceryCallTree *self, GCancellable *cancellab
  * Returns: (transfer full): the new tree
  */
 TraceryCallTree *
-tracery_call_tree_scale (TraceryCallTree *self, double factor, GError **error)
+tracery_call_tree_scale (TraceryCallTree *self,
+                         double factor,
+                         GCancellable *cancellable,
+                         GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_CALL_TREE (self), NULL);
 
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   return trc_call_tree_wrap (trc_call_tree_scale (self->tree, factor, error));
 }
 
@@ -498,7 +504,7 @@ tracery_call_tree_dup_stack (TraceryCallTree *self, guint node)
 
   g_return_val_if_fail (TRACERY_IS_CALL_TREE (self), NULL);
 
-  graph = trc_call_tree_ensure_graph (self, NULL, NULL);
+  graph = g_atomic_pointer_get (&self->graph);
   return graph != NULL ? trc_call_graph_dup_stack (graph, node) : NULL;
 }
 

@@ -40,7 +40,10 @@ TRACERY_API
 TraceryCallTree *
 tracery_call_tree_fold_recursion (TraceryCallTree *self, GCancellable *cancellable, GError **error);
 TRACERY_API
-TraceryCallTree *tracery_call_tree_scale (TraceryCallTree *self, double factor, GError **error);
+TraceryCallTree *tracery_call_tree_scale (TraceryCallTree *self,
+                                          double factor,
+                                          GCancellable *cancellable,
+                                          GError **error);
 TRACERY_API
 TraceryCallTree *tracery_call_tree_subtract (TraceryCallTree *self,
                                              TraceryCallTree *base,

@@ -68,29 +68,41 @@ tracery_comparison_class_init (TraceryComparisonClass *klass)
      */
     TRC_VALUE ("per-step", BOOLEAN, tracery_comparison_get_per_step),
     /**
-     * TraceryComparison:before:
+     * TraceryComparison:total-before:
      *
      * The sum of all rows before.
      */
-    TRC_VALUE ("before", INT64, tracery_comparison_get_before),
+    TRC_VALUE ("total-before", INT64, tracery_comparison_get_total_before),
     /**
-     * TraceryComparison:after:
+     * TraceryComparison:total-after:
      *
      * The sum of all rows after.
      */
-    TRC_VALUE ("after", INT64, tracery_comparison_get_after),
+    TRC_VALUE ("total-after", INT64, tracery_comparison_get_total_after),
     /**
-     * TraceryComparison:step-before:
+     * TraceryComparison:mean-step-before:
      *
      * The mean step before, in picoseconds, or 0.
      */
-    TRC_VALUE ("step-before", INT64, tracery_comparison_get_step_before),
+    TRC_VALUE ("mean-step-before", INT64, tracery_comparison_get_mean_step_before),
     /**
-     * TraceryComparison:step-after:
+     * TraceryComparison:mean-step-after:
      *
      * The mean step after, in picoseconds, or 0.
      */
-    TRC_VALUE ("step-after", INT64, tracery_comparison_get_step_after),
+    TRC_VALUE ("mean-step-after", INT64, tracery_comparison_get_mean_step_after),
+    /**
+     * TraceryComparison:n-steps-before:
+     *
+     * What the earlier figures were divided by.
+     */
+    TRC_VALUE ("n-steps-before", UINT, tracery_comparison_get_n_steps_before),
+    /**
+     * TraceryComparison:n-steps-after:
+     *
+     * What the later figures were divided by.
+     */
+    TRC_VALUE ("n-steps-after", UINT, tracery_comparison_get_n_steps_after),
   };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
@@ -112,7 +124,8 @@ tracery_comparison_init (TraceryComparison *self)
  * Gets the rows, with the largest change first.
  *
  * Returns: (transfer none): `name`, `before`, `after`, `change`, `ratio`,
- *   `before_name` and `scope`; with several steps on each side, also `noise`,
+ *   `before_name`, `scope`, `unit` and `per_step`;
+ * with several steps on each side, also `noise`,
  *   `verdict`, `before_spread` and `after_spread`
  */
 TraceryTable *
@@ -156,7 +169,7 @@ tracery_comparison_get_per_step (TraceryComparison *self)
 }
 
 /**
- * tracery_comparison_get_before:
+ * tracery_comparison_get_total_before:
  * @self: a comparison
  *
  * Gets the sum of all rows before.
@@ -164,7 +177,7 @@ tracery_comparison_get_per_step (TraceryComparison *self)
  * Returns: the sum
  */
 gint64
-tracery_comparison_get_before (TraceryComparison *self)
+tracery_comparison_get_total_before (TraceryComparison *self)
 {
   g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
 
@@ -172,7 +185,7 @@ tracery_comparison_get_before (TraceryComparison *self)
 }
 
 /**
- * tracery_comparison_get_after:
+ * tracery_comparison_get_total_after:
  * @self: a comparison
  *
  * Gets the sum of all rows after.
@@ -180,7 +193,7 @@ tracery_comparison_get_before (TraceryComparison *self)
  * Returns: the sum
  */
 gint64
-tracery_comparison_get_after (TraceryComparison *self)
+tracery_comparison_get_total_after (TraceryComparison *self)
 {
   g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
 
@@ -188,7 +201,7 @@ tracery_comparison_get_after (TraceryComparison *self)
 }
 
 /**
- * tracery_comparison_get_step_before:
+ * tracery_comparison_get_mean_step_before:
  * @self: a comparison
  *
  * Gets the mean duration of a step before.
@@ -196,7 +209,7 @@ tracery_comparison_get_after (TraceryComparison *self)
  * Returns: picoseconds, or 0 unless the figures are per step
  */
 gint64
-tracery_comparison_get_step_before (TraceryComparison *self)
+tracery_comparison_get_mean_step_before (TraceryComparison *self)
 {
   g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
 
@@ -204,7 +217,7 @@ tracery_comparison_get_step_before (TraceryComparison *self)
 }
 
 /**
- * tracery_comparison_get_step_after:
+ * tracery_comparison_get_mean_step_after:
  * @self: a comparison
  *
  * Gets the mean duration of a step after.
@@ -212,7 +225,7 @@ tracery_comparison_get_step_before (TraceryComparison *self)
  * Returns: picoseconds, or 0 unless the figures are per step
  */
 gint64
-tracery_comparison_get_step_after (TraceryComparison *self)
+tracery_comparison_get_mean_step_after (TraceryComparison *self)
 {
   g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
 
@@ -374,9 +387,9 @@ compare_profiles (TraceryComparison *self,
     return trc_fail (error, G_IO_ERROR_NOT_SUPPORTED,
                      _ ("The two cannot be compared: only the later profile measures %s"), type);
 
-  return (first = tracery_profile_compute_call_tree (before, parts[BEFORE].filter, NULL,
+  return (first = tracery_profile_compute_call_tree (before, NULL, parts[BEFORE].filter,
                                                      cancellable, error)) != NULL &&
-         (second = tracery_profile_compute_call_tree (after, parts[AFTER].filter, NULL, cancellable,
+         (second = tracery_profile_compute_call_tree (after, NULL, parts[AFTER].filter, cancellable,
                                                       error)) != NULL &&
          compare_trees (self, first, second, by, cancellable, error);
 }
@@ -457,8 +470,7 @@ compare_captures (TraceryComparison *self,
 static gboolean
 is_profile (TraceryDocument *document)
 {
-  return trc_document_get_model (document)->store->n_events == 0 &&
-         trc_document_get_model (document)->store->profiles.list.len > 0;
+  return tracery_document_get_content (document) == TRACERY_CONTENT_SAMPLES;
 }
 
 static gboolean

@@ -18,13 +18,13 @@ const char *tracery_comparison_get_unit (TraceryComparison *self);
 TRACERY_API
 gboolean tracery_comparison_get_per_step (TraceryComparison *self);
 TRACERY_API
-gint64 tracery_comparison_get_before (TraceryComparison *self);
+gint64 tracery_comparison_get_total_before (TraceryComparison *self);
 TRACERY_API
-gint64 tracery_comparison_get_after (TraceryComparison *self);
+gint64 tracery_comparison_get_total_after (TraceryComparison *self);
 TRACERY_API
-gint64 tracery_comparison_get_step_before (TraceryComparison *self);
+gint64 tracery_comparison_get_mean_step_before (TraceryComparison *self);
 TRACERY_API
-gint64 tracery_comparison_get_step_after (TraceryComparison *self);
+gint64 tracery_comparison_get_mean_step_after (TraceryComparison *self);
 TRACERY_API
 guint tracery_comparison_get_n_steps_before (TraceryComparison *self);
 TRACERY_API

@@ -21,12 +21,20 @@ struct _TraceryDocument
 {
   GObject parent_instance;
   TrcModel *model;
-  GListStore *files;
+  GPtrArray *store_files; /* all but the stack frame files */
+  GListModel *files;
   GListModel *devices;
+  GListModel *profiles;
   GListModel *diagnostics;
 };
 
 G_DEFINE_FINAL_TYPE (TraceryDocument, tracery_document, G_TYPE_OBJECT)
+
+G_DEFINE_ENUM_TYPE (TraceryContent,
+                    tracery_content,
+                    G_DEFINE_ENUM_VALUE (TRACERY_CONTENT_EVENTS, "events"),
+                    G_DEFINE_ENUM_VALUE (TRACERY_CONTENT_SAMPLES, "samples"),
+                    G_DEFINE_ENUM_VALUE (TRACERY_CONTENT_STACKS, "stacks"))
 
 static gpointer
 make_device (TrcModel *model, gconstpointer data, guint position)
@@ -47,6 +55,7 @@ static void
 clear_model (TraceryDocument *self)
 {
   g_clear_object (&self->devices);
+  g_clear_object (&self->profiles);
   g_clear_object (&self->diagnostics);
   g_clear_pointer (&self->model, trc_model_unref);
 }
@@ -58,6 +67,7 @@ set_model (TraceryDocument *self, TrcModel *model)
   self->model = trc_model_ref (model);
   self->devices =
       trc_list_new (TRACERY_TYPE_DEVICE, model->store->devices.len, make_device, model, NULL);
+  self->profiles = trc_profiles_new (model);
   self->diagnostics = trc_list_new (TRACERY_TYPE_DIAGNOSTIC,
                                     model->store->diagnostics.len + model->debug->diagnostics.len,
                                     make_diagnostic, model, NULL);
@@ -70,6 +80,7 @@ tracery_document_finalize (GObject *object)
 
   clear_model (self);
   g_clear_object (&self->files);
+  g_ptr_array_unref (self->store_files);
 
   G_OBJECT_CLASS (tracery_document_parent_class)->finalize (object);
 }
@@ -84,6 +95,18 @@ tracery_document_class_init (TraceryDocumentClass *klass)
      * The format of the main file.
      */
     TRC_VALUE ("format", STRING, tracery_document_get_format),
+    /**
+     * TraceryDocument:content:
+     *
+     * What the document mainly holds.
+     */
+    TRC_ENUM ("content", tracery_content_get_type, tracery_document_get_content),
+    /**
+     * TraceryDocument:otlp-layout:
+     *
+     * The OTLP layout that the profiles were read in, or the empty string.
+     */
+    TRC_VALUE ("otlp-layout", STRING, tracery_document_get_otlp_layout),
     /**
      * TraceryDocument:n-events:
      *
@@ -103,11 +126,11 @@ tracery_document_class_init (TraceryDocumentClass *klass)
      */
     TRC_VALUE ("end", INT64, tracery_document_get_end),
     /**
-     * TraceryDocument:origin:
+     * TraceryDocument:origin-ns:
      *
      * The Unix time of the origin in nanoseconds, or 0.
      */
-    TRC_VALUE ("origin", INT64, tracery_document_get_origin),
+    TRC_VALUE ("origin-ns", INT64, tracery_document_get_origin_ns),
     /**
      * TraceryDocument:files:
      *
@@ -120,6 +143,12 @@ tracery_document_class_init (TraceryDocumentClass *klass)
      * The devices.
      */
     TRC_OBJECT ("devices", g_list_model_get_type, tracery_document_get_devices),
+    /**
+     * TraceryDocument:profiles:
+     *
+     * A profile for each sample type.
+     */
+    TRC_OBJECT ("profiles", g_list_model_get_type, tracery_document_get_profiles),
     /**
      * TraceryDocument:diagnostics:
      *
@@ -138,18 +167,36 @@ tracery_document_init (TraceryDocument *self)
 {
   g_autoptr (TrcModel) model = trc_model_new (NULL, NULL);
 
-  self->files = g_list_store_new (G_TYPE_FILE);
+  self->store_files = g_ptr_array_new_with_free_func (g_object_unref);
+  self->files = trc_list_new_for_objects (G_TYPE_FILE, self->store_files);
   set_model (self, model);
 }
 
+static gpointer
+ref_file (gconstpointer file, gpointer data)
+{
+  return g_object_ref ((gpointer) file);
+}
+
 TraceryDocument *
-trc_document_new (TrcModel *model, GPtrArray *files)
+trc_document_new (TrcModel *model, GPtrArray *files, GPtrArray *debug_files)
 {
   TraceryDocument *self = g_object_new (TRACERY_TYPE_DOCUMENT, NULL);
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_object_unref);
 
-  g_list_store_splice (self->files, 0, 0, files->pdata, files->len);
+  g_ptr_array_extend (self->store_files, files, ref_file, NULL);
+  g_ptr_array_extend (all, files, ref_file, NULL);
+  g_ptr_array_extend (all, debug_files, ref_file, NULL);
+  g_object_unref (self->files);
+  self->files = trc_list_new_for_objects (G_TYPE_FILE, all);
   set_model (self, model);
   return self;
+}
+
+GPtrArray *
+trc_document_get_store_files (TraceryDocument *self)
+{
+  return self->store_files;
 }
 
 TrcModel *
@@ -196,6 +243,46 @@ tracery_document_get_format (TraceryDocument *self)
 
   return *self->model->store->format != '\0' ? self->model->store->format
                                              : self->model->debug->format;
+}
+
+/**
+ * tracery_document_get_content:
+ * @self: a document
+ *
+ * Gets what the document mainly holds, whatever its format. Events come before
+ * samples, and those before stack frames.
+ *
+ * Returns: the content
+ */
+TraceryContent
+tracery_document_get_content (TraceryDocument *self)
+{
+  const TrcStore *store;
+
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), TRACERY_CONTENT_EVENTS);
+
+  store = self->model->store;
+  if (store->hosts->len == 0 && *store->format != '\0')
+    return TRACERY_CONTENT_SAMPLES;
+  return store->hosts->len == 0 && *self->model->debug->format != '\0' ? TRACERY_CONTENT_STACKS
+                                                                       : TRACERY_CONTENT_EVENTS;
+}
+
+/**
+ * tracery_document_get_otlp_layout:
+ * @self: a document
+ *
+ * Gets the OTLP layout that the profiles were read in. A file that decodes
+ * alike in several layouts gives one of them.
+ *
+ * Returns: such as `1.10`, or the empty string for any other format
+ */
+const char *
+tracery_document_get_otlp_layout (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return self->model->store->profiles.layout != NULL ? self->model->store->profiles.layout : "";
 }
 
 /**
@@ -247,7 +334,7 @@ tracery_document_get_end (TraceryDocument *self)
 }
 
 /**
- * tracery_document_get_origin:
+ * tracery_document_get_origin_ns:
  * @self: a document
  *
  * Gets the wall-clock time that event times count from.
@@ -255,7 +342,7 @@ tracery_document_get_end (TraceryDocument *self)
  * Returns: Unix nanoseconds, or 0 if the files do not say
  */
 gint64
-tracery_document_get_origin (TraceryDocument *self)
+tracery_document_get_origin_ns (TraceryDocument *self)
 {
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), 0);
 
@@ -266,7 +353,7 @@ tracery_document_get_origin (TraceryDocument *self)
  * tracery_document_get_files:
  * @self: a document
  *
- * Gets the files that were read.
+ * Gets the files that were read, with those of stack frames last.
  *
  * Returns: (transfer none): a list of [iface@Gio.File]
  */
@@ -275,7 +362,7 @@ tracery_document_get_files (TraceryDocument *self)
 {
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
 
-  return G_LIST_MODEL (self->files);
+  return self->files;
 }
 
 /**
@@ -292,6 +379,22 @@ tracery_document_get_devices (TraceryDocument *self)
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
 
   return self->devices;
+}
+
+/**
+ * tracery_document_get_profiles:
+ * @self: a document
+ *
+ * Gets a profile for each sample type, in the order of the files.
+ *
+ * Returns: (transfer none): a list of [class@Tracery.Profile]
+ */
+GListModel *
+tracery_document_get_profiles (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return self->profiles;
 }
 
 /**
@@ -359,7 +462,7 @@ tracery_document_find_events (TraceryDocument *self,
  * @error: return location for an error
  *
  * Fails if a file is one of the document's own, under whatever name.
- * [method@Tracery.Document.save] checks this itself.
+ * [method@Tracery.Document.write_file] checks this itself.
  *
  * Returns: whether the file may be replaced
  */
@@ -369,11 +472,11 @@ tracery_document_check_output (TraceryDocument *self, GFile *file, GError **erro
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
 
-  return trc_output_check (file, G_LIST_MODEL (self->files), error);
+  return trc_output_check (file, self->files, error);
 }
 
 /**
- * tracery_document_save:
+ * tracery_document_write_file:
  * @self: a document
  * @file: the file to make or replace
  * @func: (scope call) (closure user_data): writes the content
@@ -381,7 +484,7 @@ tracery_document_check_output (TraceryDocument *self, GFile *file, GError **erro
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Saves something made from the document.
+ * Writes a file with something made from the document.
  *
  * An existing file is replaced only when all is written, and one of the
  * document's own files is refused.
@@ -389,12 +492,12 @@ tracery_document_check_output (TraceryDocument *self, GFile *file, GError **erro
  * Returns: whether the file was saved
  */
 gboolean
-tracery_document_save (TraceryDocument *self,
-                       GFile *file,
-                       TraceryWriteFunc func,
-                       gpointer user_data,
-                       GCancellable *cancellable,
-                       GError **error)
+tracery_document_write_file (TraceryDocument *self,
+                             GFile *file,
+                             TraceryWriteFunc func,
+                             gpointer user_data,
+                             GCancellable *cancellable,
+                             GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file) && func != NULL, FALSE);

@@ -16,17 +16,23 @@ TraceryDocument *tracery_document_new_for_path (const char *path, GError **error
 TRACERY_API
 const char *tracery_document_get_format (TraceryDocument *self);
 TRACERY_API
+TraceryContent tracery_document_get_content (TraceryDocument *self);
+TRACERY_API
+const char *tracery_document_get_otlp_layout (TraceryDocument *self);
+TRACERY_API
 guint64 tracery_document_get_n_events (TraceryDocument *self);
 TRACERY_API
 gint64 tracery_document_get_start (TraceryDocument *self);
 TRACERY_API
 gint64 tracery_document_get_end (TraceryDocument *self);
 TRACERY_API
-gint64 tracery_document_get_origin (TraceryDocument *self);
+gint64 tracery_document_get_origin_ns (TraceryDocument *self);
 TRACERY_API
 GListModel *tracery_document_get_files (TraceryDocument *self);
 TRACERY_API
 GListModel *tracery_document_get_devices (TraceryDocument *self);
+TRACERY_API
+GListModel *tracery_document_get_profiles (TraceryDocument *self);
 TRACERY_API
 GListModel *tracery_document_get_diagnostics (TraceryDocument *self);
 TRACERY_API
@@ -39,12 +45,12 @@ TraceryEventSet *tracery_document_find_events (TraceryDocument *self,
 TRACERY_API
 gboolean tracery_document_check_output (TraceryDocument *self, GFile *file, GError **error);
 TRACERY_API
-gboolean tracery_document_save (TraceryDocument *self,
-                                GFile *file,
-                                TraceryWriteFunc func,
-                                gpointer user_data,
-                                GCancellable *cancellable,
-                                GError **error);
+gboolean tracery_document_write_file (TraceryDocument *self,
+                                      GFile *file,
+                                      TraceryWriteFunc func,
+                                      gpointer user_data,
+                                      GCancellable *cancellable,
+                                      GError **error);
 TRACERY_API
 TraceryTable *tracery_document_query (TraceryDocument *self,
                                       const char *sql,

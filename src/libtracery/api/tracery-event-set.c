@@ -121,9 +121,9 @@ tracery_event_set_get_n_events (TraceryEventSet *self)
 }
 
 /**
- * tracery_event_set_step:
+ * tracery_event_set_find_adjacent:
  * @self: an event set
- * @from: (nullable): the event to go on from
+ * @origin: (nullable): the event to go on from
  * @time: where to begin when there is no such event, in picoseconds
  * @forward: whether to go to later events
  *
@@ -133,7 +133,10 @@ tracery_event_set_get_n_events (TraceryEventSet *self)
  * Returns: (transfer full) (nullable): the event, unless the set is empty
  */
 TraceryEvent *
-tracery_event_set_step (TraceryEventSet *self, TraceryEvent *from, gint64 time, gboolean forward)
+tracery_event_set_find_adjacent (TraceryEventSet *self,
+                                 TraceryEvent *origin,
+                                 gint64 time,
+                                 gboolean forward)
 {
   TrcEventRef event = { 0 };
 
@@ -141,8 +144,8 @@ tracery_event_set_step (TraceryEventSet *self, TraceryEvent *from, gint64 time, 
 
   if (self->hits == NULL)
     return NULL;
-  if (from != NULL)
-    event = trc_model_find_event (self->hits->model, tracery_event_get_id (from));
+  if (origin != NULL)
+    event = trc_model_find_event (self->hits->model, tracery_event_get_id (origin));
   return trc_event_new (self->hits->model, trc_hits_step (self->hits, event, time, forward));
 }
 

@@ -14,8 +14,10 @@ G_DECLARE_FINAL_TYPE (TraceryEventSet, tracery_event_set, TRACERY, EVENT_SET, GO
 TRACERY_API
 guint64 tracery_event_set_get_n_events (TraceryEventSet *self);
 TRACERY_API
-TraceryEvent *
-tracery_event_set_step (TraceryEventSet *self, TraceryEvent *from, gint64 time, gboolean forward);
+TraceryEvent *tracery_event_set_find_adjacent (TraceryEventSet *self,
+                                               TraceryEvent *origin,
+                                               gint64 time,
+                                               gboolean forward);
 TRACERY_API
 gint64 tracery_event_set_get_rank (TraceryEventSet *self, TraceryEvent *event);
 TRACERY_API

@@ -242,7 +242,7 @@ tracery_event_get_args (TraceryEvent *self, GError **error)
   if (self->model != NULL && !tracery_event_get_derived (self))
     args =
         trc_reader_read_all (&reader, self->track->device, self->track->tags[self->index], error);
-  return args != NULL ? trc_args_to_variant (args) : NULL;
+  return args != NULL && trc_args_check_size (args, error) ? trc_args_to_variant (args) : NULL;
 }
 
 /**

@@ -177,28 +177,6 @@ tracery_flame_graph_set_dark (TraceryFlameGraph *self, gboolean dark)
 }
 
 /**
- * tracery_flame_graph_set_highlight:
- * @self: a flame graph
- * @filter: (nullable): the name, text, file or line to look for, or %NULL to
- *   dim nothing
- *
- * Dims all boxes but those with a frame that a filter selects.
- *
- * Returns: the share of the weight in stacks with such a frame, where 1 is all
- */
-double
-tracery_flame_graph_set_highlight (TraceryFlameGraph *self, TraceryFilter *filter)
-{
-  double share;
-
-  g_return_val_if_fail (TRACERY_IS_FLAME_GRAPH (self), 0);
-
-  trc_flame_set_matches (trc_flame_graph_get_painter (self),
-                         trc_flame_graph_match (self, filter, &share));
-  return share;
-}
-
-/**
  * tracery_flame_graph_measure_height:
  * @self: a flame graph
  *

@@ -23,8 +23,6 @@ TraceryFlameGraph *tracery_flame_graph_new_differential (TraceryCallTree *before
 TRACERY_API
 void tracery_flame_graph_set_dark (TraceryFlameGraph *self, gboolean dark);
 TRACERY_API
-double tracery_flame_graph_set_highlight (TraceryFlameGraph *self, TraceryFilter *filter);
-TRACERY_API
 int tracery_flame_graph_measure_height (TraceryFlameGraph *self);
 TRACERY_API
 void tracery_flame_graph_draw (TraceryFlameGraph *self, cairo_t *cr, int width, int height);

@@ -87,11 +87,11 @@ tracery_frame_class_init (TraceryFrameClass *klass)
      */
     TRC_VALUE ("inlined", BOOLEAN, tracery_frame_get_inlined),
     /**
-     * TraceryFrame:library:
+     * TraceryFrame:in-library:
      *
      * Whether the path looks like an installed library's.
      */
-    TRC_VALUE ("library", BOOLEAN, tracery_frame_get_library),
+    TRC_VALUE ("in-library", BOOLEAN, tracery_frame_get_in_library),
   };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
@@ -265,7 +265,7 @@ tracery_frame_get_inlined (TraceryFrame *self)
 }
 
 /**
- * tracery_frame_get_library:
+ * tracery_frame_get_in_library:
  * @self: a frame
  *
  * Gets whether the path looks like an installed library's, and not the user's
@@ -274,7 +274,7 @@ tracery_frame_get_inlined (TraceryFrame *self)
  * Returns: whether it does
  */
 gboolean
-tracery_frame_get_library (TraceryFrame *self)
+tracery_frame_get_in_library (TraceryFrame *self)
 {
   g_return_val_if_fail (TRACERY_IS_FRAME (self), FALSE);
 

@@ -30,6 +30,6 @@ const char *tracery_frame_get_frame_type (TraceryFrame *self);
 TRACERY_API
 gboolean tracery_frame_get_inlined (TraceryFrame *self);
 TRACERY_API
-gboolean tracery_frame_get_library (TraceryFrame *self);
+gboolean tracery_frame_get_in_library (TraceryFrame *self);
 
 G_END_DECLS

@@ -4,8 +4,6 @@
 
 #include "formats/trc-load.h"
 
-#include <glib/gi18n-lib.h>
-
 #define PROGRESS_INTERVAL_MS 50
 
 /**
@@ -152,7 +150,7 @@ tracery_loader_get_progress (TraceryLoader *self)
 }
 
 /**
- * tracery_loader_set_layout:
+ * tracery_loader_set_otlp_layout:
  * @self: a loader
  * @layout: (nullable): `1.4`, `1.5`, `1.7`, `1.8`, `1.9` or `1.10`
  *
@@ -160,7 +158,7 @@ tracery_loader_get_progress (TraceryLoader *self)
  * that open. With %NULL, the bytes decide.
  */
 void
-tracery_loader_set_layout (TraceryLoader *self, const char *layout)
+tracery_loader_set_otlp_layout (TraceryLoader *self, const char *layout)
 {
   g_return_if_fail (TRACERY_IS_LOADER (self));
 
@@ -215,36 +213,21 @@ load_free (Load *load)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Load, load_free)
 
-static gboolean
-attach (TrcLoaded *loaded, TraceryDocument *base, const TrcInput *input, GError **error)
-{
-  GListModel *files = tracery_document_get_files (base);
-
-  if (*loaded->debug->format == '\0')
-    return trc_fail (
-        error, G_IO_ERROR_NOT_SUPPORTED,
-        _ ("%s: there are no stack frames here. Choose a SavedModel’s debug info or a debugger dump"),
-        input->name);
-
-  trc_store_unref (loaded->store);
-  loaded->store = trc_store_ref (trc_document_get_model (base)->store);
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    g_ptr_array_insert (loaded->files, (int) i, g_list_model_get_item (files, i));
-  return TRUE;
-}
-
 static TraceryDocument *
 load_run (Load *load, GError **error)
 {
+  TrcLoadOptions options = { load->layout, .only_stacks = load->base != NULL };
   g_auto (TrcLoaded) loaded = { 0 };
   g_autoptr (TrcModel) model = NULL;
 
-  if (!trc_load (load->inputs, load->layout, &load->job, &loaded, error) ||
-      (load->base != NULL && !attach (&loaded, load->base, load->inputs->pdata[0], error)))
+  if (!trc_load (load->inputs, &options, &load->job, &loaded, error))
     return NULL;
 
-  model = trc_model_new (loaded.store, loaded.debug);
-  return trc_document_new (model, loaded.files);
+  model = trc_model_new (
+      load->base != NULL ? trc_document_get_model (load->base)->store : loaded.store, loaded.debug);
+  return trc_document_new (
+      model, load->base != NULL ? trc_document_get_store_files (load->base) : loaded.files,
+      loaded.debug_files);
 }
 
 /**

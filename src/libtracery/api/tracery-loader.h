@@ -22,7 +22,7 @@ void tracery_loader_add_stream (TraceryLoader *self, const char *name, GInputStr
 TRACERY_API
 double tracery_loader_get_progress (TraceryLoader *self);
 TRACERY_API
-void tracery_loader_set_layout (TraceryLoader *self, const char *layout);
+void tracery_loader_set_otlp_layout (TraceryLoader *self, const char *layout);
 TRACERY_API
 void tracery_loader_set_base (TraceryLoader *self, TraceryDocument *base);
 TRACERY_API

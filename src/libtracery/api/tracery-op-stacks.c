@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tracery-op-stacks.h"
-
 #include "trc-object.h"
 
 #include <glib/gi18n-lib.h>

@@ -100,29 +100,11 @@ make_profile (TrcModel *model, gconstpointer data, guint position)
   return self;
 }
 
-/**
- * tracery_document_get_profiles:
- * @document: a document
- *
- * Gets a profile for each sample type, in the order of the files.
- *
- * Returns: (transfer none): a list of [class@Tracery.Profile]
- */
 GListModel *
-tracery_document_get_profiles (TraceryDocument *document)
+trc_profiles_new (TrcModel *model)
 {
-  GQuark quark = g_quark_from_static_string ("tracery-profiles");
-  TrcModel *model;
-  GListModel *list;
-
-  g_return_val_if_fail (TRACERY_IS_DOCUMENT (document), NULL);
-
-  model = trc_document_get_model (document);
-  list = trc_list_new (TRACERY_TYPE_PROFILE, model->store->profiles.list.len, make_profile, model,
+  return trc_list_new (TRACERY_TYPE_PROFILE, model->store->profiles.list.len, make_profile, model,
                        NULL);
-  if (!g_object_replace_qdata (G_OBJECT (document), quark, NULL, list, g_object_unref, NULL))
-    g_object_unref (list);
-  return g_object_get_qdata (G_OBJECT (document), quark);
 }
 
 /**
@@ -166,26 +148,6 @@ tracery_document_find_profile (TraceryDocument *document, const char *sample_typ
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                  _ ("There is no sample type “%s”. The types are: %s"), sample_type, known->str);
   return NULL;
-}
-
-/**
- * tracery_document_get_layout:
- * @document: a document
- *
- * Gets the OTLP layout that the profiles were read in. A file that decodes
- * alike in several layouts gives one of them.
- *
- * Returns: such as `1.10`, or the empty string for any other format
- */
-const char *
-tracery_document_get_layout (TraceryDocument *document)
-{
-  const char *layout;
-
-  g_return_val_if_fail (TRACERY_IS_DOCUMENT (document), NULL);
-
-  layout = trc_document_get_model (document)->store->profiles.layout;
-  return layout != NULL ? layout : "";
 }
 
 /**
@@ -272,8 +234,8 @@ tracery_profile_get_timed (TraceryProfile *self)
 /**
  * tracery_profile_compute_call_tree:
  * @self: a profile
- * @filter: (nullable): what to include, or %NULL for everything
  * @group_by: (nullable): a label
+ * @filter: (nullable): what to include, or %NULL for everything
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
@@ -284,8 +246,8 @@ tracery_profile_get_timed (TraceryProfile *self)
  */
 TraceryCallTree *
 tracery_profile_compute_call_tree (TraceryProfile *self,
-                                   TraceryFilter *filter,
                                    const char *group_by,
+                                   TraceryFilter *filter,
                                    GCancellable *cancellable,
                                    GError **error)
 {
@@ -343,8 +305,8 @@ tracery_profile_list_values (TraceryProfile *self,
 /**
  * tracery_profile_compute_activity:
  * @self: a profile
- * @filter: (nullable): what to include, or %NULL for everything
  * @n_bins: the number of stretches, from 1 to 65536
+ * @filter: (nullable): what to include, or %NULL for everything
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
@@ -355,8 +317,8 @@ tracery_profile_list_values (TraceryProfile *self,
  */
 TraceryTable *
 tracery_profile_compute_activity (TraceryProfile *self,
-                                  TraceryFilter *filter,
                                   guint n_bins,
+                                  TraceryFilter *filter,
                                   GCancellable *cancellable,
                                   GError **error)
 {

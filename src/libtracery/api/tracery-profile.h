@@ -12,12 +12,8 @@ TRACERY_API
 G_DECLARE_FINAL_TYPE (TraceryProfile, tracery_profile, TRACERY, PROFILE, GObject)
 
 TRACERY_API
-GListModel *tracery_document_get_profiles (TraceryDocument *document);
-TRACERY_API
 TraceryProfile *
 tracery_document_find_profile (TraceryDocument *document, const char *sample_type, GError **error);
-TRACERY_API
-const char *tracery_document_get_layout (TraceryDocument *document);
 TRACERY_API
 const char *tracery_profile_get_sample_type (TraceryProfile *self);
 TRACERY_API
@@ -30,8 +26,8 @@ TRACERY_API
 gboolean tracery_profile_get_timed (TraceryProfile *self);
 TRACERY_API
 TraceryCallTree *tracery_profile_compute_call_tree (TraceryProfile *self,
-                                                    TraceryFilter *filter,
                                                     const char *group_by,
+                                                    TraceryFilter *filter,
                                                     GCancellable *cancellable,
                                                     GError **error);
 TRACERY_API
@@ -45,8 +41,8 @@ TraceryTable *tracery_profile_list_values (TraceryProfile *self,
                                            GError **error);
 TRACERY_API
 TraceryTable *tracery_profile_compute_activity (TraceryProfile *self,
-                                                TraceryFilter *filter,
                                                 guint n_bins,
+                                                TraceryFilter *filter,
                                                 GCancellable *cancellable,
                                                 GError **error);
 

@@ -63,28 +63,12 @@ get_cell (TraceryRow *self, const char *key, const char **unit)
   return &trc_table_row (self->table, self->row)[column];
 }
 
-GVariant *
-trc_cell_to_variant (const TrcCell *cell)
-{
-  switch (cell->type)
-    {
-    case TRC_CELL_TEXT:
-      return g_variant_ref_sink (g_variant_new_string (cell->text));
-    case TRC_CELL_REAL:
-      return g_variant_ref_sink (g_variant_new_double (cell->real));
-    case TRC_CELL_INTEGER:
-      return g_variant_ref_sink (g_variant_new_int64 (cell->integer));
-    default:
-      return NULL;
-    }
-}
-
 /**
  * tracery_row_dup_value:
  * @self: a row
  * @key: a column's key
  *
- * Gets a cell: a 64-bit integer, a double or a string.
+ * Gets a cell: a 64-bit integer, a double, a boolean or a string.
  *
  * Returns: (transfer full) (nullable): the value, unless it is unknown
  */
@@ -114,6 +98,46 @@ tracery_row_get_integer (TraceryRow *self, const char *key)
 
   cell = get_cell (self, key, NULL);
   return cell->type == TRC_CELL_INTEGER ? cell->integer : 0;
+}
+
+/**
+ * tracery_row_get_double:
+ * @self: a row
+ * @key: a column's key
+ *
+ * Gets a cell that holds a number of either kind.
+ *
+ * Returns: the number, or 0 for any other cell
+ */
+double
+tracery_row_get_double (TraceryRow *self, const char *key)
+{
+  const TrcCell *cell;
+
+  g_return_val_if_fail (TRACERY_IS_ROW (self), 0);
+
+  cell = get_cell (self, key, NULL);
+  return cell->type == TRC_CELL_REAL ? cell->real : (double) tracery_row_get_integer (self, key);
+}
+
+/**
+ * tracery_row_get_boolean:
+ * @self: a row
+ * @key: a column's key
+ *
+ * Gets a cell that holds a boolean.
+ *
+ * Returns: the boolean, or %FALSE for any other cell
+ */
+gboolean
+tracery_row_get_boolean (TraceryRow *self, const char *key)
+{
+  const TrcCell *cell;
+
+  g_return_val_if_fail (TRACERY_IS_ROW (self), FALSE);
+
+  cell = get_cell (self, key, NULL);
+  return cell->type == TRC_CELL_BOOLEAN && cell->integer != 0;
 }
 
 /**

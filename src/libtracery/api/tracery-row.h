@@ -16,6 +16,10 @@ GVariant *tracery_row_dup_value (TraceryRow *self, const char *key);
 TRACERY_API
 gint64 tracery_row_get_integer (TraceryRow *self, const char *key);
 TRACERY_API
+double tracery_row_get_double (TraceryRow *self, const char *key);
+TRACERY_API
+gboolean tracery_row_get_boolean (TraceryRow *self, const char *key);
+TRACERY_API
 const char *tracery_row_get_string (TraceryRow *self, const char *key);
 TRACERY_API
 char *tracery_row_format (TraceryRow *self, const char *key);

@@ -14,7 +14,7 @@ struct _TraceryRun
   GObject parent_instance;
   char *name;
   gint64 time_ns;
-  GListStore *files;
+  GListModel *files;
 };
 
 G_DEFINE_FINAL_TYPE (TraceryRun, tracery_run, G_TYPE_OBJECT)
@@ -41,11 +41,11 @@ tracery_run_class_init (TraceryRunClass *klass)
      */
     TRC_VALUE ("name", STRING, tracery_run_get_name),
     /**
-     * TraceryRun:time:
+     * TraceryRun:time-ns:
      *
      * When it was recorded, in Unix nanoseconds.
      */
-    TRC_VALUE ("time", INT64, tracery_run_get_time),
+    TRC_VALUE ("time-ns", INT64, tracery_run_get_time_ns),
     /**
      * TraceryRun:files:
      *
@@ -62,7 +62,7 @@ tracery_run_class_init (TraceryRunClass *klass)
 static void
 tracery_run_init (TraceryRun *self)
 {
-  self->files = g_list_store_new (G_TYPE_FILE);
+  self->files = trc_list_new (G_TYPE_FILE, 0, NULL, NULL, NULL);
 }
 
 /**
@@ -82,7 +82,7 @@ tracery_run_get_name (TraceryRun *self)
 }
 
 /**
- * tracery_run_get_time:
+ * tracery_run_get_time_ns:
  * @self: a run
  *
  * Gets when the run was recorded or, if its files do not say, written.
@@ -90,7 +90,7 @@ tracery_run_get_name (TraceryRun *self)
  * Returns: Unix nanoseconds
  */
 gint64
-tracery_run_get_time (TraceryRun *self)
+tracery_run_get_time_ns (TraceryRun *self)
 {
   g_return_val_if_fail (TRACERY_IS_RUN (self), 0);
 
@@ -110,7 +110,7 @@ tracery_run_get_files (TraceryRun *self)
 {
   g_return_val_if_fail (TRACERY_IS_RUN (self), NULL);
 
-  return G_LIST_MODEL (self->files);
+  return self->files;
 }
 
 /**
@@ -147,7 +147,8 @@ tracery_run_find_all (GFile *folder, GCancellable *cancellable, GError **error)
 
       self->name = g_strdup (run->name);
       self->time_ns = run->time_ns;
-      g_list_store_splice (self->files, 0, 0, run->files->pdata, run->files->len);
+      g_object_unref (self->files);
+      self->files = trc_list_new_for_objects (G_TYPE_FILE, run->files);
       g_list_store_append (list, self);
     }
   return G_LIST_MODEL (list);

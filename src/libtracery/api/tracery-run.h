@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE (TraceryRun, tracery_run, TRACERY, RUN, GObject)
 TRACERY_API
 const char *tracery_run_get_name (TraceryRun *self);
 TRACERY_API
-gint64 tracery_run_get_time (TraceryRun *self);
+gint64 tracery_run_get_time_ns (TraceryRun *self);
 TRACERY_API
 GListModel *tracery_run_get_files (TraceryRun *self);
 TRACERY_API

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tracery-source-finder.h"
-
 #include "analysis/trc-paths.h"
 #include "formats/trc-text.h"
 #include "trc-object.h"

@@ -2,6 +2,7 @@
 
 #include "trc-object.h"
 
+#include <glib/gi18n-lib.h>
 #include <trc-escape.h>
 
 #define BUFFER_SIZE ((gsize) 64 << 10)
@@ -140,7 +141,7 @@ get_column (TraceryTable *self, guint column)
 }
 
 /**
- * tracery_table_get_key:
+ * tracery_table_get_column_key:
  * @self: a table
  * @column: a column's position
  *
@@ -149,7 +150,7 @@ get_column (TraceryTable *self, guint column)
  * Returns: (nullable): the key, unless there is no such column
  */
 const char *
-tracery_table_get_key (TraceryTable *self, guint column)
+tracery_table_get_column_key (TraceryTable *self, guint column)
 {
   g_return_val_if_fail (TRACERY_IS_TABLE (self), NULL);
 
@@ -157,7 +158,7 @@ tracery_table_get_key (TraceryTable *self, guint column)
 }
 
 /**
- * tracery_table_get_title:
+ * tracery_table_get_column_title:
  * @self: a table
  * @column: a column's position
  *
@@ -167,7 +168,7 @@ tracery_table_get_key (TraceryTable *self, guint column)
  *   need
  */
 const char *
-tracery_table_get_title (TraceryTable *self, guint column)
+tracery_table_get_column_title (TraceryTable *self, guint column)
 {
   g_return_val_if_fail (TRACERY_IS_TABLE (self), NULL);
 
@@ -175,7 +176,7 @@ tracery_table_get_title (TraceryTable *self, guint column)
 }
 
 /**
- * tracery_table_get_unit:
+ * tracery_table_get_column_unit:
  * @self: a table
  * @column: a column's position
  *
@@ -186,7 +187,7 @@ tracery_table_get_title (TraceryTable *self, guint column)
  * Returns: (nullable): the unit, or %NULL for a column of text
  */
 const char *
-tracery_table_get_unit (TraceryTable *self, guint column)
+tracery_table_get_column_unit (TraceryTable *self, guint column)
 {
   g_return_val_if_fail (TRACERY_IS_TABLE (self), NULL);
 
@@ -211,6 +212,7 @@ row_contains (const TrcTable *table, guint32 row, const char *text)
  * @text: (nullable): keeps the rows that contain this, in any case
  * @sort_key: (nullable): the key of the column to sort by
  * @descending: whether the largest comes first
+ * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
  * Searches and sorts the rows.
@@ -222,6 +224,7 @@ tracery_table_arrange (TraceryTable *self,
                        const char *text,
                        const char *sort_key,
                        gboolean descending,
+                       GCancellable *cancellable,
                        GError **error)
 {
   g_autoptr (TraceryTable) arranged = NULL;
@@ -229,16 +232,28 @@ tracery_table_arrange (TraceryTable *self,
 
   g_return_val_if_fail (TRACERY_IS_TABLE (self), NULL);
 
+  column = trc_table_find_column (self->table, sort_key);
+  if (sort_key != NULL && column == TRC_NONE)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _ ("There is no column “%s”"),
+                   sort_key);
+      return NULL;
+    }
+
   arranged = trc_table_wrap (trc_table_ref (self->table));
   arranged->is_arranged = TRUE;
   for (guint i = 0; i < count_rows (self); i++)
-    if ((text == NULL || row_contains (self->table, get_row (self, i), text)) &&
-        !trc_vec_push (&arranged->rows, get_row (self, i)))
-      {
-        trc_set_memory_error (error);
+    {
+      if (!trc_keep_going (cancellable, i, error))
         return NULL;
-      }
-  if ((column = trc_table_find_column (self->table, sort_key)) != TRC_NONE)
+      if ((text == NULL || row_contains (self->table, get_row (self, i), text)) &&
+          !trc_vec_push (&arranged->rows, get_row (self, i)))
+        {
+          trc_set_memory_error (error);
+          return NULL;
+        }
+    }
+  if (column != TRC_NONE)
     trc_table_sort_rows (self->table, &arranged->rows, column, descending);
   return g_steal_pointer (&arranged);
 }

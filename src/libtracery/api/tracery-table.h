@@ -14,16 +14,17 @@ G_DECLARE_FINAL_TYPE (TraceryTable, tracery_table, TRACERY, TABLE, GObject)
 TRACERY_API
 guint tracery_table_get_n_columns (TraceryTable *self);
 TRACERY_API
-const char *tracery_table_get_key (TraceryTable *self, guint column);
+const char *tracery_table_get_column_key (TraceryTable *self, guint column);
 TRACERY_API
-const char *tracery_table_get_title (TraceryTable *self, guint column);
+const char *tracery_table_get_column_title (TraceryTable *self, guint column);
 TRACERY_API
-const char *tracery_table_get_unit (TraceryTable *self, guint column);
+const char *tracery_table_get_column_unit (TraceryTable *self, guint column);
 TRACERY_API
 TraceryTable *tracery_table_arrange (TraceryTable *self,
                                      const char *text,
                                      const char *sort_key,
                                      gboolean descending,
+                                     GCancellable *cancellable,
                                      GError **error);
 TRACERY_API
 gboolean tracery_table_write_csv (TraceryTable *self,

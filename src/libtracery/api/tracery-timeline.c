@@ -174,14 +174,14 @@ tracery_timeline_set_show_bookkeeping (TraceryTimeline *self, gboolean show)
 }
 
 /**
- * tracery_timeline_set_tracks:
+ * tracery_timeline_set_track_filter:
  * @self: a timeline
  * @filter: (nullable): what to include, or %NULL for everything
  *
  * Draws only the devices and tracks that a filter selects.
  */
 void
-tracery_timeline_set_tracks (TraceryTimeline *self, TraceryFilter *filter)
+tracery_timeline_set_track_filter (TraceryTimeline *self, TraceryFilter *filter)
 {
   TrcTimeline *painter;
 

@@ -24,7 +24,7 @@ void tracery_timeline_set_dark (TraceryTimeline *self, gboolean dark);
 TRACERY_API
 void tracery_timeline_set_show_bookkeeping (TraceryTimeline *self, gboolean show);
 TRACERY_API
-void tracery_timeline_set_tracks (TraceryTimeline *self, TraceryFilter *filter);
+void tracery_timeline_set_track_filter (TraceryTimeline *self, TraceryFilter *filter);
 TRACERY_API
 void tracery_timeline_set_highlight (TraceryTimeline *self, TraceryEventSet *events);
 TRACERY_API

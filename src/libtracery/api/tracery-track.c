@@ -197,27 +197,6 @@ tracery_track_get_derived (TraceryTrack *self)
   return trc_model_is_derived (self->model, self->track);
 }
 
-/**
- * tracery_track_dup_source:
- * @self: a track
- *
- * Gets the stream or thread that a derived track was made from.
- *
- * Returns: (transfer full) (nullable): the track; %NULL for a recorded one,
- *   and for one of a whole device
- */
-TraceryTrack *
-tracery_track_dup_source (TraceryTrack *self)
-{
-  const TrcTrack *source;
-
-  g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
-
-  source =
-      tracery_track_get_derived (self) ? ((const TrcDerivedTrack *) self->track)->source : NULL;
-  return source != NULL ? trc_track_new (self->model, source) : NULL;
-}
-
 static GBytes *
 lend_column (TraceryTrack *self, const gint64 *column)
 {

@@ -22,8 +22,6 @@ TraceryDevice *tracery_track_dup_device (TraceryTrack *self);
 TRACERY_API
 gboolean tracery_track_get_derived (TraceryTrack *self);
 TRACERY_API
-TraceryTrack *tracery_track_dup_source (TraceryTrack *self);
-TRACERY_API
 GBytes *tracery_track_dup_starts (TraceryTrack *self);
 TRACERY_API
 GBytes *tracery_track_dup_durations (TraceryTrack *self);

@@ -2,6 +2,10 @@
 
 #pragma once
 
+#ifndef TRACERY_INSIDE
+#error "Only <tracery.h> can be included directly."
+#endif
+
 #include <cairo.h>
 #include <gio/gio.h>
 
@@ -46,15 +50,39 @@ TRACERY_API
 GType tracery_grouping_get_type (void);
 
 /**
+ * TraceryContent:
+ * @TRACERY_CONTENT_EVENTS: a capture, which has devices, tracks and events
+ * @TRACERY_CONTENT_SAMPLES: profiles
+ * @TRACERY_CONTENT_STACKS: stack frame files alone
+ *
+ * What a document mainly holds.
+ */
+typedef enum
+{
+  TRACERY_CONTENT_EVENTS,
+  TRACERY_CONTENT_SAMPLES,
+  TRACERY_CONTENT_STACKS,
+} TraceryContent;
+
+#define TRACERY_TYPE_CONTENT (tracery_content_get_type ())
+
+TRACERY_API
+GType tracery_content_get_type (void);
+
+/**
  * TraceryWriteFunc:
  * @stream: where to write
+ * @cancellable: (nullable): a cancellable
  * @user_data: (closure): the data given with the function
  * @error: return location for an error
  *
- * Writes the content of a file for [method@Tracery.Document.save].
+ * Writes the content of a file for [method@Tracery.Document.write_file].
  *
  * Returns: whether everything was written
  */
-typedef gboolean (*TraceryWriteFunc) (GOutputStream *stream, gpointer user_data, GError **error);
+typedef gboolean (*TraceryWriteFunc) (GOutputStream *stream,
+                                      GCancellable *cancellable,
+                                      gpointer user_data,
+                                      GError **error);
 
 G_END_DECLS

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#define TRACERY_INSIDE
 #include "tracery-analysis.h"
 #include "tracery-call-tree.h"
 #include "tracery-comparison.h"
@@ -26,3 +27,4 @@
 #include "tracery-totals.h"
 #include "tracery-track.h"
 #include "tracery-units.h"
+#undef TRACERY_INSIDE

@@ -12,6 +12,7 @@ struct _TrcList
   TrcItemFunc make_item;
   TrcModel *model;
   gconstpointer data;
+  GPtrArray *objects; /* the items, where they are not made */
 };
 
 static GType
@@ -51,6 +52,7 @@ static void
 trc_list_finalize (GObject *object)
 {
   g_clear_pointer (&TRC_LIST (object)->model, trc_model_unref);
+  g_clear_pointer (&TRC_LIST (object)->objects, g_ptr_array_unref);
   G_OBJECT_CLASS (trc_list_parent_class)->finalize (object);
 }
 
@@ -81,4 +83,19 @@ trc_list_new (GType item_type,
   self->model = model != NULL ? trc_model_ref (model) : NULL;
   self->data = data;
   return G_LIST_MODEL (self);
+}
+
+static gpointer
+ref_object (TrcModel *model, gconstpointer objects, guint position)
+{
+  return g_object_ref (((const GPtrArray *) objects)->pdata[position]);
+}
+
+GListModel *
+trc_list_new_for_objects (GType item_type, GPtrArray *objects)
+{
+  GListModel *list = trc_list_new (item_type, objects->len, ref_object, NULL, objects);
+
+  TRC_LIST (list)->objects = g_ptr_array_ref (objects);
+  return list;
 }

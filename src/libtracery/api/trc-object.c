@@ -43,6 +43,9 @@ call_getter (GObject *object, guint id, GValue *value, GParamSpec *pspec)
     case G_TYPE_DOUBLE:
       g_value_set_double (value, CALL (double));
       break;
+    case G_TYPE_ENUM:
+      g_value_set_enum (value, CALL (int));
+      break;
     default:
       g_value_set_object (value, CALL (gpointer));
       break;
@@ -70,8 +73,10 @@ make_pspec (const TrcProperty *property)
       return g_param_spec_uint64 (name, NULL, NULL, 0, G_MAXUINT64, 0, flags);
     case G_TYPE_DOUBLE:
       return g_param_spec_double (name, NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0, flags);
+    case G_TYPE_ENUM:
+      return g_param_spec_enum (name, NULL, NULL, property->get_type (), 0, flags);
     default:
-      return g_param_spec_object (name, NULL, NULL, property->get_object_type (), flags);
+      return g_param_spec_object (name, NULL, NULL, property->get_type (), flags);
     }
 }
 
@@ -150,4 +155,22 @@ trc_args_to_variant (const TrcArgs *args)
       g_variant_builder_add (&builder, "{sv}", names->pdata[i],
                              arg_to_variant (&args->list.data[i]));
   return g_variant_ref_sink (g_variant_builder_end (&builder));
+}
+
+GVariant *
+trc_cell_to_variant (const TrcCell *cell)
+{
+  switch (cell->type)
+    {
+    case TRC_CELL_TEXT:
+      return g_variant_ref_sink (g_variant_new_string (cell->text));
+    case TRC_CELL_REAL:
+      return g_variant_ref_sink (g_variant_new_double (cell->real));
+    case TRC_CELL_INTEGER:
+      return g_variant_ref_sink (g_variant_new_int64 (cell->integer));
+    case TRC_CELL_BOOLEAN:
+      return g_variant_ref_sink (g_variant_new_boolean (cell->integer != 0));
+    default:
+      return NULL;
+    }
 }

@@ -12,14 +12,18 @@
 typedef struct
 {
   const char *name;
-  GType type; /* fundamental, or 0 for an object */
-  GType (*get_object_type) (void);
+  GType type;               /* fundamental, or 0 for an object */
+  GType (*get_type) (void); /* of an object or an enumeration */
   GCallback getter;
 } TrcProperty;
 
 #define TRC_VALUE(name, type, getter)                                                              \
   {                                                                                                \
     name, G_TYPE_##type, NULL, G_CALLBACK (getter)                                                 \
+  }
+#define TRC_ENUM(name, get_type, getter)                                                           \
+  {                                                                                                \
+    name, G_TYPE_ENUM, get_type, G_CALLBACK (getter)                                               \
   }
 #define TRC_OBJECT(name, get_type, getter)                                                         \
   {                                                                                                \
@@ -38,13 +42,21 @@ GListModel *trc_list_new (GType item_type,
                           TrcModel *model,
                           gconstpointer data);
 
+/* Unlike a GListStore, it cannot be changed and any thread may read it. */
+GListModel *trc_list_new_for_objects (GType item_type, GPtrArray *objects);
+
 /* Stand-ins, so that getters survive an object that a script made empty. */
 const TrcTrack *trc_get_empty_track (void);
 const TrcDevice *trc_get_empty_device (void);
 
 GVariant *trc_args_to_variant (const TrcArgs *args);
 
-TraceryDocument *trc_document_new (TrcModel *model, GPtrArray *files);
+GVariant *trc_cell_to_variant (const TrcCell *cell);
+
+/* The files of the model's two stores. */
+TraceryDocument *trc_document_new (TrcModel *model, GPtrArray *files, GPtrArray *debug_files);
+GPtrArray *trc_document_get_store_files (TraceryDocument *self);
+GListModel *trc_profiles_new (TrcModel *model);
 TrcModel *trc_document_get_model (TraceryDocument *self);
 TrcModel *trc_analysis_get_model (TraceryAnalysis *self);
 TraceryDevice *trc_device_new (TrcModel *model, const TrcDevice *device);
@@ -61,7 +73,6 @@ TraceryStack *trc_stack_new (TrcStacks *stacks, guint32 stack, gboolean uncertai
 /* Takes over the reference, and gives NULL for NULL. */
 TraceryTable *trc_table_wrap (TrcTable *table);
 TraceryRow *trc_row_new (TrcTable *table, guint32 row);
-GVariant *trc_cell_to_variant (const TrcCell *cell);
 
 TraceryEventSet *trc_event_set_new (TrcHits *hits);
 TrcHits *trc_event_set_get_hits (TraceryEventSet *self);

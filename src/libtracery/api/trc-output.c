@@ -59,7 +59,7 @@ save (GFile *file,
         g_file_replace (file, NULL, FALSE, G_FILE_CREATE_REPLACE_DESTINATION, cancellable, error);
   if (stream == NULL)
     return FALSE;
-  if (func (G_OUTPUT_STREAM (stream), user_data, &local_error) &&
+  if (func (G_OUTPUT_STREAM (stream), cancellable, user_data, &local_error) &&
       g_output_stream_close (G_OUTPUT_STREAM (stream), cancellable, &local_error))
     return TRUE;
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tracery-types.h"
+#include "tracery.h"
 
 /* Fails if `file` is one of `inputs`. */
 gboolean trc_output_check (GFile *file, GListModel *inputs, GError **error);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tracery-source.h"
+#include "tracery.h"
 
 /* Takes over `text`, which is as trc_text_decode() gives it. `file` is NULL for embedded text. */
 TracerySource *

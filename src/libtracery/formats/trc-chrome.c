@@ -151,7 +151,7 @@ trc_chrome_writer_add (TrcChromeWriter *writer,
                                   : &(TrcArgs){ 0 };
   GString *out = writer->buffer;
 
-  if (args == NULL)
+  if (args == NULL || !trc_args_check_size (args, error))
     return FALSE;
   if (track != writer->track)
     enter_track (writer, track);

@@ -289,3 +289,11 @@ trc_container_unwrap (TrcSource *source,
     *damaged = unwrap.damaged;
   return g_steal_pointer (&current);
 }
+
+TrcSource *
+trc_container_open (GFile *file, TrcUnwrapMode mode, TrcJob *job, gboolean *damaged, GError **error)
+{
+  g_autoptr (TrcSource) stored = trc_container_open_file (file, job->cancellable, error);
+
+  return stored != NULL ? trc_container_unwrap (stored, mode, job, damaged, error) : NULL;
+}

@@ -26,3 +26,10 @@ TrcSource *trc_container_unwrap (TrcSource *source,
                                  TrcJob *job,
                                  gboolean *damaged,
                                  GError **error);
+
+/* Opens a file and unwraps it. */
+TrcSource *trc_container_open (GFile *file,
+                               TrcUnwrapMode mode,
+                               TrcJob *job,
+                               gboolean *damaged,
+                               GError **error);

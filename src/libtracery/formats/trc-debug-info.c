@@ -24,8 +24,7 @@ typedef struct
   TrcIndex trace_ids;
   TrcIds traces;  /* stacks, numbered like `trace_ids` */
   TrcIndex names; /* the keys of this file so far */
-  guint64 n_damaged;
-  guint64 first_damage;
+  TrcDamage damage;
 } Importer;
 
 typedef gboolean (*AddFunc) (Importer *self, gconstpointer message, GError **error);
@@ -47,7 +46,8 @@ convert_trace (Importer *self, const Trc__Pb__StackTrace *trace)
 {
   guint32 stack = 0;
 
-  if (trace == NULL)
+  if (trace == NULL ||
+      !trc_frames_allow_depth (&self->frames, MAX (trace->n_file_line_cols, trace->n_frame_id)))
     return 0;
 
   for (gsize i = trace->n_file_line_cols; i > 0; i--)
@@ -154,8 +154,7 @@ read_entries (Importer *self,
     {
       g_autoptr (TrcMessage) message = trc_message_unpack (descriptor, &field);
 
-      if (message == NULL && self->n_damaged++ == 0)
-        self->first_damage = wire.field_offset;
+      trc_damage_add (&self->damage, message == NULL, wire.field_offset);
       if ((message != NULL && !add (self, message, error)) ||
           !trc_job_advance (job, field.value, error))
         return FALSE;
@@ -178,9 +177,8 @@ import_debug_info (TrcImport *import, GError **error)
                      add_named_trace_id, error))
     return FALSE;
 
-  trc_import_warn_damaged (import, self.n_damaged, self.first_damage);
-  trc_frames_warn_dangling (&self.frames);
-  return TRUE;
+  trc_import_warn_damaged (import, self.damage);
+  return trc_frames_finish (&self.frames, error);
 }
 
 static const char *

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "trc-format.h"
+#include "trc-faults.h"
 
 /* The tables that the samples of one pprof or OTLP message refer to. Entries
  * are decoded when they are first used, so fields may come in any order. */
@@ -45,17 +45,6 @@ typedef struct
     guint8 mapping, address, lines, attributes;
   } location;
 } TrcDictionaryLayout;
-
-/* What was wrong in a file, to be reported once. */
-typedef struct
-{
-  guint64 bad_references; /* samples that were left out for each reason */
-  guint64 bad_values;
-  guint64 damaged;
-  guint64 bad_labels; /* labels that were left out */
-  guint64 repeated_ids;
-  guint64 repeated_types;
-} TrcFaults;
 
 typedef struct
 {
@@ -124,10 +113,3 @@ trc_dictionary_read_types (TrcDictionary *self, TrcWire profile, TrcIds *columns
 
 /* The column whose type is the string at `index`, or else the last. */
 guint32 trc_dictionary_find_type (TrcDictionary *self, const TrcIds *columns, guint64 index);
-
-/* Ends an import that has come this far with `done`: reports the faults, and
- * keeps the samples unless it failed or every one was at fault. */
-gboolean trc_import_finish_samples (TrcImport *import,
-                                    const TrcFaults *faults,
-                                    gboolean done,
-                                    GError **error);

@@ -50,10 +50,7 @@ matches_any (const char *name, const char *const *patterns)
 static TrcSource *
 open_unwrapped (GFile *file, TrcUnwrapMode mode, GCancellable *cancellable)
 {
-  g_autoptr (TrcSource) source = trc_container_open_file (file, cancellable, NULL);
-  TrcJob job = TRC_JOB_INIT (cancellable);
-
-  return source != NULL ? trc_container_unwrap (source, mode, &job, NULL, NULL) : NULL;
+  return trc_container_open (file, mode, &(TrcJob) TRC_JOB_INIT (cancellable), NULL, NULL);
 }
 
 static void

@@ -124,7 +124,9 @@ convert_location (Importer *self, const Trc__Pb__CodeLocation *location)
 {
   guint32 stack = 0;
 
-  for (gsize i = 0; location != NULL && i < location->n_stack_frame_ids; i++)
+  if (location == NULL || !trc_frames_allow_depth (&self->frames, location->n_stack_frame_ids))
+    return 0;
+  for (gsize i = 0; i < location->n_stack_frame_ids; i++)
     stack = trc_frames_push (&self->frames, stack,
                              trc_strings_add_text (self->frame_ids, location->stack_frame_ids[i]));
   return stack;
@@ -213,7 +215,7 @@ read_records (Importer *self, TrcImport *import, GError **error)
 {
   g_auto (TrcWindow) window = TRC_WINDOW_INIT (import->source);
   TrcFileWire walk = trc_file_wire_all (&window);
-  guint64 n_damaged = 0, first_damage = 0;
+  TrcDamage damage = { 0 };
   TrcField payload = { 0 };
 
   trc_job_begin_stage (import->job, MEMBER_SHARE, walk.end);
@@ -232,10 +234,9 @@ read_records (Importer *self, TrcImport *import, GError **error)
                                           : skip_record (self, error);
       if (state == TRC_RECORD_FAILED || !trc_job_advance (import->job, payload.value, error))
         return FALSE;
-      if (state == TRC_RECORD_DAMAGED && n_damaged++ == 0)
-        first_damage = walk.field_offset;
+      trc_damage_add (&damage, state == TRC_RECORD_DAMAGED, walk.field_offset);
     }
-  trc_import_warn_damaged (import, n_damaged, first_damage);
+  trc_import_warn_damaged (import, damage);
   return trc_import_check_walk (import, &walk);
 }
 
@@ -279,7 +280,6 @@ read_member (Importer *self, const char *stem, gsize member, GError **error)
 {
   TrcImport import = *self->frames.import;
   g_autoptr (GFile) file = find_member (import.file, stem, member, import.job->cancellable);
-  g_autoptr (TrcSource) raw = NULL;
   g_autoptr (TrcSource) source = NULL;
   g_autoptr (GError) local_error = NULL;
   g_autofree char *name = NULL;
@@ -295,21 +295,15 @@ read_member (Importer *self, const char *stem, gsize member, GError **error)
     }
 
   import.file_name = name = g_file_get_parse_name (file);
-  raw = trc_container_open_file (file, import.job->cancellable, &local_error);
-  source = raw != NULL
-               ? trc_container_unwrap (raw, TRC_UNWRAP_ALL, import.job, &damaged, &local_error)
-               : NULL;
+  source = trc_container_open (file, TRC_UNWRAP_ALL, import.job, &damaged, &local_error);
   if (source == NULL)
     {
       trc_store_warn (self->store, "unreadable-file", 1, "%s: %s", name, local_error->message);
       return !g_cancellable_set_error_if_cancelled (import.job->cancellable, error);
     }
 
-  trc_store_warn (
-      self->store, "damaged-compression", damaged,
-      _ ("%s: the compressed data is damaged or truncated after byte %llu of its content"), name,
-      (unsigned long long) trc_source_get_size (source));
   import.source = source;
+  trc_import_warn_compression (&import, damaged);
   self->field = members[member].field;
   return read_records (self, &import, error);
 }
@@ -327,8 +321,7 @@ import_dump (TrcImport *import, GError **error)
         !read_member (&self, stem, i, error))
       return FALSE;
 
-  trc_frames_warn_dangling (&self.frames);
-  return trc_strings_check (self.frame_ids, error);
+  return trc_frames_finish (&self.frames, error) && trc_strings_check (self.frame_ids, error);
 }
 
 /* TensorBoard's event logs have the same framing, and text where a dump has its metadata. */
@@ -361,9 +354,7 @@ static gboolean
 is_recognised (GFile *file, GCancellable *cancellable)
 {
   TrcJob job = TRC_JOB_INIT (cancellable);
-  g_autoptr (TrcSource) raw = trc_container_open_file (file, cancellable, NULL);
-  g_autoptr (TrcSource) head =
-      raw != NULL ? trc_container_unwrap (raw, TRC_UNWRAP_HEAD, &job, NULL, NULL) : NULL;
+  g_autoptr (TrcSource) head = trc_container_open (file, TRC_UNWRAP_HEAD, &job, NULL, NULL);
   g_auto (TrcWindow) window = TRC_WINDOW_INIT (head);
 
   return head != NULL && recognise_dump (&window);

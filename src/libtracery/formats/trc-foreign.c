@@ -20,8 +20,8 @@ read_head (TrcWindow *window, gsize *size)
   return head != NULL ? (const char *) head : "";
 }
 
-gboolean
-trc_head_contains (TrcWindow *window, const char *text)
+static gboolean
+head_contains (TrcWindow *window, const char *text)
 {
   gsize size;
   const char *head = read_head (window, &size);
@@ -32,10 +32,7 @@ trc_head_contains (TrcWindow *window, const char *text)
 static gboolean
 starts_with (TrcWindow *window, const char *magic)
 {
-  gsize size;
-  const char *head = read_head (window, &size);
-
-  return size >= strlen (magic) && memcmp (head, magic, strlen (magic)) == 0;
+  return trc_file_wire_starts_with (trc_file_wire_all (window), magic);
 }
 
 /* A text conversion leaves replacement characters where lengths stood. */
@@ -43,7 +40,7 @@ static gboolean
 is_mangled (TrcWindow *window)
 {
   return starts_with (window, "\x0a" REPLACEMENT) &&
-         (trc_head_contains (window, REPLACEMENT REPLACEMENT) ||
+         (head_contains (window, REPLACEMENT REPLACEMENT) ||
           !trc_file_wire_has_shape (trc_file_wire_all (window), "bbbb*"));
 }
 
@@ -52,7 +49,7 @@ is_chrome_trace (TrcWindow *window)
 {
   return (starts_with (window, "{") || starts_with (window, "[") ||
           starts_with (window, "\xef\xbb\xbf")) &&
-         (trc_head_contains (window, "\"traceEvents\"") || trc_head_contains (window, "\"ph\""));
+         (head_contains (window, "\"traceEvents\"") || head_contains (window, "\"ph\""));
 }
 
 static gboolean
@@ -109,16 +106,6 @@ describe_otlp (TrcWindow *window)
     }
 }
 
-/* Whether a message's first field 1 is a message of some shape. */
-static gboolean
-first_has_shape (TrcFileWire wire, const char *shape)
-{
-  TrcField field;
-
-  return trc_file_wire_find (wire, TRC_BYTES (1), &field) && field.value > 0 &&
-         trc_file_wire_has_shape (trc_file_wire_enter (&wire, &field), shape);
-}
-
 static const char *
 describe_tensorflow (TrcWindow *window)
 {
@@ -129,12 +116,15 @@ describe_tensorflow (TrcWindow *window)
       trc_file_wire_find (wire, TRC_VARINT (5), &graph))
     return _ (
         "This is a SavedModel’s fingerprint, not a profile. Open the SavedModel’s folder to look for its stack frames");
-  if (trc_file_wire_has_shape (wire, "bbbbbbb-") && first_has_shape (wire, "bbbbbbvb-") &&
+  if (trc_file_wire_has_shape (wire, "bbbbbbb-") &&
+      trc_file_wire_field_has_shape (wire, TRC_BYTES (1), "bbbbbbvb-") &&
       trc_file_wire_find (wire, TRC_BYTES (2), &graph) &&
-      first_has_shape (trc_file_wire_enter (&wire, &graph), "bbbbbbb-"))
+      trc_file_wire_field_has_shape (trc_file_wire_enter (&wire, &graph), TRC_BYTES (1),
+                                     "bbbbbbb-"))
     return _ (
         "This is a TensorFlow MetaGraph, not a profile. Its stack frames are in the .debug file beside it, if it was exported with save_debug_info=True");
-  if (trc_file_wire_has_shape (wire, "bbvbb-") && first_has_shape (wire, "bbbbbbb-") &&
+  if (trc_file_wire_has_shape (wire, "bbvbb-") &&
+      trc_file_wire_field_has_shape (wire, TRC_BYTES (1), "bbbbbbb-") &&
       trc_file_wire_find (wire, TRC_BYTES (4), &graph))
     return _ (
         "This is a TensorFlow graph (GraphDef), not a profile. Captures are named *.xplane.pb");
@@ -150,9 +140,9 @@ describe (TrcWindow *window)
   if (starts_with (window, "version https://git-lfs"))
     return _ (
         "This is a Git LFS pointer, not the file that it stands for. Fetch that with “git lfs pull”");
-  if (starts_with (window, "PK\x03\x04") || trc_head_contains (window, "ustar"))
+  if (starts_with (window, "PK\x03\x04") || head_contains (window, "ustar"))
     return _ ("This is an archive. Unpack it and open the folder");
-  if (trc_head_contains (window, "brain.Event:"))
+  if (head_contains (window, "brain.Event:"))
     return _ (
         "This is a TensorBoard event log, not a profile. Open its folder to look for profiles there");
   if (starts_with (window, "\x08\x01\x12"))
@@ -160,7 +150,7 @@ describe (TrcWindow *window)
         "This is a SavedModel’s graph, not a profile. Its stack frames are in debug/saved_model_debug_info.pb, if it was saved with save_debug_info=True");
   if (starts_with (window, "\xff\xfe") || starts_with (window, "\xfe\xff"))
     return _ ("This is UTF-16 text. If it is OTLP/JSON, save it as UTF-8");
-  if (trc_head_contains (window, "\"resourceProfiles\""))
+  if (head_contains (window, "\"resourceProfiles\""))
     return _ (
         "This looks like OTLP/JSON, but other text comes before the first brace. Remove that text");
   if ((known = describe_tensorflow (window)) != NULL || (known = describe_otlp (window)) != NULL)

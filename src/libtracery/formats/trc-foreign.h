@@ -12,6 +12,3 @@ gboolean trc_foreign_check_lookalikes (TrcWindow *window, const char *file_name,
 
 /* Sets the error for a file that no importer recognises. */
 void trc_foreign_explain (TrcWindow *window, GError **error);
-
-/* Whether the start of the file holds a text, anywhere. */
-gboolean trc_head_contains (TrcWindow *window, const char *text);

@@ -51,11 +51,20 @@ trc_import_check_walk (TrcImport *import, const TrcFileWire *wire)
 }
 
 void
-trc_import_warn_damaged (TrcImport *import, guint64 count, guint64 offset)
+trc_import_warn_damaged (TrcImport *import, TrcDamage damage)
 {
-  trc_store_warn (import->store, "damaged", count,
+  trc_store_warn (import->store, "damaged", damage.count,
                   _ ("%s: damaged entries were left out, the first at byte %llu"),
-                  import->file_name, (unsigned long long) offset);
+                  import->file_name, (unsigned long long) damage.first_offset);
+}
+
+void
+trc_import_warn_compression (TrcImport *import, gboolean is_damaged)
+{
+  trc_store_warn (
+      import->store, "damaged-compression", is_damaged,
+      _ ("%s: the compressed data is damaged or truncated after byte %llu of its content"),
+      import->file_name, (unsigned long long) trc_source_get_size (import->source));
 }
 
 void

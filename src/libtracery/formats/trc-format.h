@@ -14,6 +14,7 @@ typedef struct
   GFile *file;           /* NULL for bytes and streams */
   const char *file_name; /* for messages */
   const char *layout;    /* the OTLP layout that the user asked for, or NULL */
+  guint64 stored_size;   /* before decompression */
   gboolean is_cut;
 } TrcImport;
 
@@ -52,8 +53,23 @@ const TrcFormat *trc_format_recognise (TrcSource *source, const char *file_name,
 /* Reports what a walk did not reach, if anything. Gives FALSE if reading failed. */
 gboolean trc_import_check_walk (TrcImport *import, const TrcFileWire *wire);
 
-/* Reports `count` items that could not be decoded, the first of them at `offset`. */
-void trc_import_warn_damaged (TrcImport *import, guint64 count, guint64 offset);
+/* Items that could not be decoded. All zeros is none. */
+typedef struct
+{
+  guint64 count;
+  guint64 first_offset;
+} TrcDamage;
+
+static inline void
+trc_damage_add (TrcDamage *damage, guint64 count, guint64 offset)
+{
+  if (count > 0 && (damage->count == 0 || offset < damage->first_offset))
+    damage->first_offset = offset;
+  damage->count += count;
+}
+
+void trc_import_warn_damaged (TrcImport *import, TrcDamage damage);
+void trc_import_warn_compression (TrcImport *import, gboolean is_damaged);
 
 void trc_import_warn_clamped (TrcImport *import, guint64 count);
 

@@ -54,10 +54,20 @@ trc_frames_push (TrcFrames *self, guint32 stack, guint64 key)
              : stack;
 }
 
-void
-trc_frames_warn_dangling (TrcFrames *self)
+gboolean
+trc_frames_allow_depth (TrcFrames *self, gsize depth)
+{
+  self->is_too_deep |= depth > TRC_MAX_STACK_DEPTH;
+  return !self->is_too_deep;
+}
+
+gboolean
+trc_frames_finish (TrcFrames *self, GError **error)
 {
   trc_store_warn (self->import->store, "missing-frame", self->n_dangling,
                   _ ("%s: some stacks refer to frames or source files that were not recorded"),
                   self->import->file_name);
+  return !self->is_too_deep ||
+         trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                   _ ("A stack has more than the limit of %u frames"), TRC_MAX_STACK_DEPTH);
 }

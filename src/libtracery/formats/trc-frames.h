@@ -13,6 +13,7 @@ typedef struct
   TrcIndex frame_keys;
   TrcIds frames; /* numbered like `frame_keys` */
   guint64 n_dangling;
+  gboolean is_too_deep;
 } TrcFrames;
 
 void trc_frames_clear (TrcFrames *self);
@@ -24,7 +25,10 @@ trc_frames_define (TrcFrames *self, guint64 key, const Trc__Pb__FileLineCol *pla
 
 /* Adds the frame with a key to the inner end of a stack. An unknown key is only counted. */
 guint32 trc_frames_push (TrcFrames *self, guint32 stack, guint64 key);
-void trc_frames_warn_dangling (TrcFrames *self);
+gboolean trc_frames_allow_depth (TrcFrames *self, gsize depth);
+
+/* Reports the references that led nowhere, and fails if a stack was too deep. */
+gboolean trc_frames_finish (TrcFrames *self, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcFrames, trc_frames_clear)
 

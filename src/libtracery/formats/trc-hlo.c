@@ -8,7 +8,8 @@ typedef struct
 {
   TrcProgram *program;
   const Trc__Pb__StackFrameIndex *index;
-  TrcIds stacks; /* by frame id; 0 until it is resolved */
+  TrcIds stacks;           /* by frame id; 0 until it is resolved */
+  TrcIds files, functions; /* the index's names, in the program's pool */
   TrcIndex computation_ids;
   TRC_VEC (const char *) root_opcodes;
 } Decoder;
@@ -32,11 +33,9 @@ add_frame (Decoder *self, gint32 frame_id)
       const Trc__Pb__FileLocation *location = index->file_locations[location_id - 1];
 
       if (is_in (location->file_name_id, index->n_file_names))
-        frame.file =
-            trc_strings_add_text (stacks->strings, index->file_names[location->file_name_id - 1]);
+        frame.file = self->files.data[location->file_name_id - 1];
       if (is_in (location->function_name_id, index->n_function_names))
-        frame.function = trc_strings_add_text (
-            stacks->strings, index->function_names[location->function_name_id - 1]);
+        frame.function = self->functions.data[location->function_name_id - 1];
       frame.line = (guint32) MAX (location->line, 0);
       frame.column = (guint32) MAX (location->column, 0);
     }
@@ -95,7 +94,7 @@ find_opcode (Decoder *self, const Trc__Pb__HloInstruction *message)
 
   if (g_str_has_prefix (message->opcode, "async-") && called != TRC_NONE &&
       self->root_opcodes.data[called] != NULL)
-    return trc_strings_printf (strings, "%s%s", self->root_opcodes.data[called],
+    return trc_strings_printf (strings, "%.64s%s", self->root_opcodes.data[called],
                                message->opcode + strlen ("async"));
   return trc_strings_add_text (strings, message->opcode);
 }
@@ -137,18 +136,33 @@ add_computation (Decoder *self, const Trc__Pb__HloComputation *computation)
   return TRUE;
 }
 
+static gboolean
+add_names (Decoder *self, TrcIds *ids, char **names, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    if (!trc_vec_push (ids, trc_strings_add_text (self->program->stacks->strings, names[i])))
+      return FALSE;
+  return TRUE;
+}
+
 static TrcProgram *
 convert (const Trc__Pb__HloModule *module)
 {
   Decoder self = { trc_program_new (), module->stack_frame_index };
   gboolean done =
-      self.index == NULL || trc_vec_extend (&self.stacks, self.index->n_stack_frames + 1);
+      self.index == NULL ||
+      (trc_vec_extend (&self.stacks, self.index->n_stack_frames + 1) &&
+       add_names (&self, &self.files, self.index->file_names, self.index->n_file_names) &&
+       add_names (&self, &self.functions, self.index->function_names,
+                  self.index->n_function_names));
 
   self.program->name = trc_strings_add_text (self.program->stacks->strings, module->name);
   for (gsize i = 0; done && i < module->n_computations; i++)
     done = add_computation (&self, module->computations[i]);
 
   trc_vec_clear (&self.stacks);
+  trc_vec_clear (&self.files);
+  trc_vec_clear (&self.functions);
   trc_vec_clear (&self.root_opcodes);
   trc_index_clear (&self.computation_ids);
   if (!done || !trc_stacks_check (self.program->stacks, NULL))

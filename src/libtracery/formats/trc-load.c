@@ -64,15 +64,17 @@ trc_loaded_clear (TrcLoaded *loaded)
   g_clear_pointer (&loaded->store, trc_store_unref);
   g_clear_pointer (&loaded->debug, trc_store_unref);
   g_clear_pointer (&loaded->files, g_ptr_array_unref);
+  g_clear_pointer (&loaded->debug_files, g_ptr_array_unref);
 }
 
 typedef struct
 {
   TrcLoaded *loaded;
   TrcJob *job;
-  const char *layout;
-  GPtrArray *inputs; /* with folders replaced by their files */
-  GHashTable *seen;  /* GFile */
+  const TrcLoadOptions *options;
+  TrcStore *main_store; /* takes the diagnostics of the whole load */
+  GPtrArray *inputs;    /* with folders replaced by their files */
+  GHashTable *seen;     /* GFile */
 } Load;
 
 /* Takes the file that stands for `file`: a graph's debug info, or the first of a dump's set. */
@@ -124,7 +126,7 @@ expand (Load *load, TrcInput *input, GError **error)
     return FALSE;
   newest = runs->pdata[0];
   if (runs->len > 1)
-    trc_store_warn (load->loaded->store, "newest-run", 1,
+    trc_store_warn (load->main_store, "newest-run", 1,
                     g_dngettext (GETTEXT_PACKAGE, "%s holds %u run; the newest was opened: %s",
                                  "%s holds %u runs; the newest was opened: %s", runs->len),
                     input->name, runs->len, newest->name);
@@ -134,17 +136,13 @@ expand (Load *load, TrcInput *input, GError **error)
 }
 
 static TrcSource *
-open_input (const TrcInput *input, TrcJob *job, gboolean *damaged, GError **error)
+open_input (const TrcInput *input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TrcSource) source = NULL;
-
   if (input->bytes != NULL)
-    source = trc_source_new_for_bytes (input->bytes);
-  else if (input->stream != NULL)
-    source = trc_container_open_stream (input->stream, job->cancellable, error);
-  else
-    source = trc_container_open_file (input->file, job->cancellable, error);
-  return source != NULL ? trc_container_unwrap (source, TRC_UNWRAP_ALL, job, damaged, error) : NULL;
+    return trc_source_new_for_bytes (input->bytes);
+  if (input->stream != NULL)
+    return trc_container_open_stream (input->stream, cancellable, error);
+  return trc_container_open_file (input->file, cancellable, error);
 }
 
 static gboolean
@@ -158,10 +156,11 @@ has_events (const TrcStore *store, gsize first_device)
 }
 
 static gboolean
-import_source (Load *load, const TrcFormat *format, TrcImport *import, GError **error)
+import_source (const TrcFormat *format, TrcImport *import, GError **error)
 {
   TrcStore *store = import->store;
   gsize n_devices = store->devices.len, n_diagnostics = store->diagnostics.len;
+  gsize n_ops = store->debug.ops.len, n_texts = store->debug.texts.len;
   guint n_hosts = store->hosts->len;
   gboolean done = format->import (import, error) && trc_stacks_check (store->stacks, error);
 
@@ -174,6 +173,7 @@ import_source (Load *load, const TrcFormat *format, TrcImport *import, GError **
   if (!done)
     {
       trc_store_drop_hosts (store, n_hosts);
+      trc_debug_truncate (&store->debug, n_ops, n_texts);
       store->diagnostics.len = n_diagnostics;
     }
   else if (*store->format == '\0' || (format->content == TRC_CONTENT_EVENTS && n_hosts == 0))
@@ -185,11 +185,15 @@ static gboolean
 import_input (Load *load, const TrcInput *input, GError **error)
 {
   gboolean damaged = FALSE;
-  g_autoptr (TrcSource) source = open_input (input, load->job, &damaged, error);
+  g_autoptr (TrcSource) stored = open_input (input, load->job->cancellable, error);
+  g_autoptr (TrcSource) source =
+      stored != NULL ? trc_container_unwrap (stored, TRC_UNWRAP_ALL, load->job, &damaged, error)
+                     : NULL;
   const TrcFormat *format =
       source != NULL ? trc_format_recognise (source, input->name, error) : NULL;
   TrcImport import = { load->loaded->store, load->job,   source,
-                       input->file,         input->name, load->layout };
+                       input->file,         input->name, load->options->otlp_layout };
+  GPtrArray *files = load->loaded->files;
 
   if (format == NULL)
     {
@@ -198,18 +202,25 @@ import_input (Load *load, const TrcInput *input, GError **error)
       return FALSE;
     }
   if (format->content == TRC_CONTENT_STACKS)
-    import.store = load->loaded->debug;
-  if (!import_source (load, format, &import, error))
+    {
+      import.store = load->loaded->debug;
+      files = load->loaded->debug_files;
+    }
+  else if (load->options->only_stacks)
+    return trc_fail (
+        error, G_IO_ERROR_NOT_SUPPORTED,
+        _ ("There are no stack frames here. Choose a SavedModel’s debug info or a debugger dump"));
+
+  import.stored_size = trc_source_get_size (stored);
+  g_clear_pointer (&stored, trc_source_unref);
+  if (!import_source (format, &import, error))
     return FALSE;
 
-  trc_store_warn (
-      import.store, "damaged-compression", damaged,
-      _ ("%s: the compressed data is damaged or truncated after byte %llu of its content"),
-      input->name, (unsigned long long) trc_source_get_size (source));
+  trc_import_warn_compression (&import, damaged);
   if (input->file != NULL)
-    g_ptr_array_add (load->loaded->files, g_object_ref (input->file));
+    g_ptr_array_add (files, g_object_ref (input->file));
   for (guint i = 1; input->set != NULL && i < input->set->len; i++)
-    g_ptr_array_add (load->loaded->files, g_object_ref (input->set->pdata[i]));
+    g_ptr_array_add (files, g_object_ref (input->set->pdata[i]));
   return TRUE;
 }
 
@@ -239,7 +250,7 @@ import_all (Load *load, GError **error)
         }
       trc_strings_forget_failure (load->loaded->store->strings);
       trc_strings_forget_failure (load->loaded->debug->strings);
-      trc_store_warn (load->loaded->store, "unreadable-file", 1, "%s", local_error->message);
+      trc_store_warn (load->main_store, "unreadable-file", 1, "%s", local_error->message);
       if (first_error == NULL)
         first_error = g_steal_pointer (&local_error);
     }
@@ -250,19 +261,25 @@ import_all (Load *load, GError **error)
 }
 
 gboolean
-trc_load (GPtrArray *inputs, const char *layout, TrcJob *job, TrcLoaded *loaded, GError **error)
+trc_load (GPtrArray *inputs,
+          const TrcLoadOptions *options,
+          TrcJob *job,
+          TrcLoaded *loaded,
+          GError **error)
 {
   g_autoptr (GPtrArray) expanded =
       g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_unref);
   g_autoptr (GHashTable) seen =
       g_hash_table_new_full (g_file_hash, (GEqualFunc) g_file_equal, g_object_unref, NULL);
-  Load load = { loaded, job, layout, expanded, seen };
+  Load load = { loaded, job, options, NULL, expanded, seen };
 
   if (inputs->len == 0)
     return trc_fail (error, G_IO_ERROR_INVALID_ARGUMENT, _ ("There is nothing to open"));
 
   *loaded = (TrcLoaded){ trc_store_new (), trc_store_new (),
+                         g_ptr_array_new_with_free_func (g_object_unref),
                          g_ptr_array_new_with_free_func (g_object_unref) };
+  load.main_store = options->only_stacks ? loaded->debug : loaded->store;
   for (guint i = 0; i < inputs->len; i++)
     if (!expand (&load, inputs->pdata[i], error))
       {

@@ -25,14 +25,23 @@ typedef struct
 {
   TrcStore *store;
   TrcStore *debug;
-  GPtrArray *files; /* GFile: those that were read */
+  GPtrArray *files, *debug_files; /* GFile: those that were read into each */
 } TrcLoaded;
 
 void trc_loaded_clear (TrcLoaded *loaded);
 
+typedef struct
+{
+  const char *otlp_layout; /* NULL lets the bytes decide */
+  gboolean only_stacks;    /* leaves `store` empty, even of diagnostics */
+} TrcLoadOptions;
+
 /* Reads inputs (TrcInput) into finished stores. Of a folder it takes the newest
  * run. A bad file among good ones is a diagnostic, and not an error. */
-gboolean
-trc_load (GPtrArray *inputs, const char *layout, TrcJob *job, TrcLoaded *loaded, GError **error);
+gboolean trc_load (GPtrArray *inputs,
+                   const TrcLoadOptions *options,
+                   TrcJob *job,
+                   TrcLoaded *loaded,
+                   GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcLoaded, trc_loaded_clear)

@@ -120,6 +120,10 @@ add_values (Reader *self, TrcSample sample)
   const guint64 *values = self->values.data;
   gsize n_values = self->values.len, n_times = self->times.len, n_types = self->columns.len;
 
+  /* Each time is kept once for each type, so a few bytes can stand for very many samples. */
+  if (n_types > 1 && (self->dictionary.frames_left -= (gint64) (n_times * n_types)) < 0)
+    return TRUE;
+
   /* The eBPF profiler once wrote a constant 1 beside the time of each hit. */
   if (n_times > 0 && (n_values == 0 || (n_types == 1 && n_values == 1 && values[0] == 1)))
     for (gsize i = 0; i < n_types; i++)

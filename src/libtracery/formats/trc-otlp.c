@@ -13,6 +13,8 @@
 #define BOM "\xef\xbb\xbf"
 #define PREFIX_SIZE 4
 #define JSON_HEAD_SIZE ((gsize) 1 << 20)
+/* Roughly what json-glib allocates for each. */
+#define JSON_VALUE_SIZE 256
 
 typedef struct
 {
@@ -155,11 +157,21 @@ read_document (Importer *self, TrcWindow *window, guint64 start, guint64 end, GE
 static gboolean
 has_text_at (TrcWindow *window, guint64 offset, const char *text)
 {
-  const guint8 *data = trc_source_get_size (window->source) - offset >= strlen (text)
-                           ? trc_window_get (window, offset, strlen (text), NULL)
-                           : NULL;
+  return trc_file_wire_starts_with (
+      trc_file_wire (window, offset, trc_source_get_size (window->source) - offset), text);
+}
 
-  return data != NULL && memcmp (data, text, strlen (text)) == 0;
+/* json-glib aborts when memory runs out, so the room that it will need is tried first. */
+static gboolean
+check_room (gsize n_values, GError **error)
+{
+  g_autofree char *room = NULL;
+
+  if (n_values > TRC_MAX_JSON_VALUES)
+    return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                     _ ("A JSON document has more than the limit of %u values"),
+                     TRC_MAX_JSON_VALUES);
+  return (room = trc_alloc (n_values, JSON_VALUE_SIZE)) != NULL || trc_fail_memory (error);
 }
 
 /* Finds where the document at `start` ends: at its closing brace, or where a
@@ -171,6 +183,7 @@ scan_document (TrcWindow *window, guint64 start, guint64 *end, gboolean *is_whol
   guint64 size = trc_source_get_size (window->source);
   gboolean in_string = FALSE, escaped = FALSE;
   gboolean is_junk = !has_text_at (window, start, "{");
+  gsize n_values = 0;
   int depth = 0;
 
   *is_whole = FALSE;
@@ -206,6 +219,7 @@ scan_document (TrcWindow *window, guint64 start, guint64 *end, gboolean *is_whol
         {
           in_string = *byte == '"';
           depth += (*byte == '{' || *byte == '[') - (*byte == '}' || *byte == ']');
+          n_values += *byte == ',' || *byte == '{' || *byte == '[';
           *is_whole = depth == 0;
         }
       if (depth > TRC_MAX_JSON_DEPTH || *end - start > TRC_MAX_JSON_SIZE)
@@ -213,7 +227,7 @@ scan_document (TrcWindow *window, guint64 start, guint64 *end, gboolean *is_whol
                          _ ("A JSON document is past the limit of %d levels or %u MiB"),
                          TRC_MAX_JSON_DEPTH, TRC_MAX_JSON_SIZE >> 20);
     }
-  return TRUE;
+  return !*is_whole || check_room (n_values, error);
 }
 
 /* Passes over what may stand between documents, which includes an array around them. */
@@ -438,9 +452,9 @@ read_file (Importer *self, GError **error)
 static gboolean
 import_otlp (TrcImport *import, GError **error)
 {
-  Importer self = { import, .inflatable = (gint64) MAX (TRC_MAX_INFLATE_FLOOR,
-                                                        trc_source_get_size (import->source) *
-                                                            TRC_MAX_INFLATE_RATIO) };
+  Importer self = { import,
+                    .inflatable = (gint64) MAX (TRC_MAX_INFLATE_FLOOR,
+                                                import->stored_size * TRC_MAX_INFLATE_RATIO) };
   gboolean done = read_file (&self, error);
 
   g_clear_error (&self.first_loss);

@@ -25,7 +25,8 @@ typedef struct
   TrcIndex kind_keys; /* device and names */
   TrcIds kinds;
   TrcArgs args;
-  guint64 n_damaged, first_damaged, n_clamped;
+  TrcDamage damage;
+  guint64 n_clamped;
 } Importer;
 
 static void
@@ -129,7 +130,7 @@ ensure_row (Importer *self, TrcDevice *device, guint64 key, const char *name, GE
 static gboolean
 skip_damaged (Importer *self, const TrcFileWire *wire)
 {
-  self->first_damaged = self->n_damaged++ == 0 ? wire->field_offset : self->first_damaged;
+  trc_damage_add (&self->damage, 1, wire->field_offset);
   return TRUE;
 }
 
@@ -277,7 +278,7 @@ import_trace (TrcImport *import, GError **error)
             store->strings,
             trc_strings_printf (store->strings, "%" G_GINT64_FORMAT, row->track->key));
     }
-  trc_import_warn_damaged (import, self.n_damaged, self.first_damaged);
+  trc_import_warn_damaged (import, self.damage);
   trc_import_warn_clamped (import, self.n_clamped);
   return trc_import_check_walk (import, &wire);
 }

@@ -216,3 +216,22 @@ trc_file_wire_is_text (const TrcFileWire *wire, const TrcField *field)
       return FALSE;
   return text != NULL;
 }
+
+gboolean
+trc_file_wire_field_has_shape (TrcFileWire wire, guint32 tag, const char *shape)
+{
+  TrcField field;
+
+  return trc_file_wire_find (wire, tag, &field) && field.value > 0 &&
+         trc_file_wire_has_shape (trc_file_wire_enter (&wire, &field), shape);
+}
+
+gboolean
+trc_file_wire_starts_with (TrcFileWire wire, const char *text)
+{
+  const guint8 *data = wire.end - wire.pos >= strlen (text)
+                           ? trc_window_get (wire.window, wire.pos, strlen (text), NULL)
+                           : NULL;
+
+  return data != NULL && memcmp (data, text, strlen (text)) == 0;
+}

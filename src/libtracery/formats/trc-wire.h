@@ -227,6 +227,11 @@ gboolean trc_wire_open_record (TrcWindow *window,
  * - for a field that must be absent. Its last letter stands for higher numbers too. */
 gboolean trc_file_wire_has_shape (TrcFileWire wire, const char *shape);
 
+/* The same for the first field with a tag, which must not be empty. */
+gboolean trc_file_wire_field_has_shape (TrcFileWire wire, guint32 tag, const char *shape);
+
+gboolean trc_file_wire_starts_with (TrcFileWire wire, const char *text);
+
 /* The first field with a tag among a message's first fields. */
 gboolean trc_file_wire_find (TrcFileWire wire, guint32 tag, TrcField *field);
 

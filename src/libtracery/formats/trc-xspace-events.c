@@ -8,6 +8,7 @@
 
 #define SPECIAL_KEYS (TRC_KEY_BIT (TRC_KEY_ASYNC) | TRC_KEY_BIT (TRC_KEY_STEP_NAME))
 #define RECENT_KINDS 1024
+#define MAX_STEP_NAME 1024
 
 typedef struct
 {
@@ -21,7 +22,8 @@ typedef struct
   TrcWindow window;
   TrcArgs args;
   RecentKind recent[RECENT_KINDS]; /* spares the lock when a whole name table is lost */
-  guint64 n_damaged, first_damaged, n_clamped, n_nameless;
+  TrcDamage damage;
+  guint64 n_clamped, n_nameless;
 } Worker;
 
 typedef struct
@@ -130,7 +132,7 @@ apply_stats (Work *work, Worker *worker, const TrcPlane *plane, guint64 *tag, GE
                                     error))
     return FALSE;
 
-  step_name = trc_args_dup_text (&worker->args, TRC_KEY_STEP_NAME);
+  step_name = trc_args_dup_start (&worker->args, TRC_KEY_STEP_NAME, MAX_STEP_NAME);
   if (step_name != NULL && *step_name != '\0' &&
       (kind = add_kind (work, device, kind, step_name, error)) == TRC_NONE)
     return FALSE;
@@ -185,7 +187,7 @@ decode_slice (gsize index, guint worker_number, gpointer data, GError **error)
         continue;
       if (G_UNLIKELY (!decode_event (trc_wire_enter (&field), &event)))
         {
-          worker->first_damaged = worker->n_damaged++ == 0 ? offset : worker->first_damaged;
+          trc_damage_add (&worker->damage, 1, offset);
           continue;
         }
 
@@ -221,7 +223,7 @@ trc_xevents_decode (TrcSurvey *survey, TrcImport *import, GError **error)
 {
   g_autofree Worker *workers = g_new0 (Worker, trc_count_workers ());
   Work work = { survey, import, workers };
-  guint64 n_damaged = 0, first_damaged = G_MAXUINT64;
+  TrcDamage damage = { 0 };
   gboolean done;
 
   g_mutex_init (&work.lock);
@@ -233,9 +235,7 @@ trc_xevents_decode (TrcSurvey *survey, TrcImport *import, GError **error)
 
   for (Worker *worker = workers; worker < workers + trc_count_workers (); worker++)
     {
-      n_damaged += worker->n_damaged;
-      first_damaged =
-          worker->n_damaged > 0 ? MIN (first_damaged, worker->first_damaged) : first_damaged;
+      trc_damage_add (&damage, worker->damage.count, worker->damage.first_offset);
       trc_import_warn_clamped (import, worker->n_clamped);
       trc_store_warn (import->store, "unknown-name", worker->n_nameless,
                       _ ("%s: events whose names are missing are shown by their ids"),
@@ -243,7 +243,7 @@ trc_xevents_decode (TrcSurvey *survey, TrcImport *import, GError **error)
       trc_window_clear (&worker->window);
       trc_args_clear (&worker->args);
     }
-  trc_import_warn_damaged (import, n_damaged, first_damaged);
+  trc_import_warn_damaged (import, damage);
   trc_index_clear (&work.extra_keys);
   trc_vec_clear (&work.extra_kinds);
   g_mutex_clear (&work.lock);

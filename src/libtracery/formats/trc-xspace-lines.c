@@ -41,7 +41,7 @@ place_line (TrcImport *import, TrcLine *line, const Bytes *header, TrcIndex *row
 
   if (message == NULL)
     {
-      trc_import_warn_damaged (import, 1, line->extent.offset);
+      trc_import_warn_damaged (import, (TrcDamage){ 1, line->extent.offset });
       return TRUE;
     }
   name =

@@ -14,7 +14,7 @@ typedef struct
   TrcWindow window;
   TRC_VEC (TrcPlane) planes;
   gsize n_lines;
-  guint64 n_damaged, first_damaged;
+  TrcDamage damage;
 } Importer;
 
 static void
@@ -31,13 +31,6 @@ importer_clear (Importer *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Importer, importer_clear)
-
-static gboolean
-skip_damaged (Importer *self, guint64 offset)
-{
-  self->first_damaged = self->n_damaged++ == 0 ? offset : self->first_damaged;
-  return TRUE;
-}
 
 static gboolean
 read_string (Importer *self, TrcFileWire *wire, TrcField *field, guint32 *id, GError **error)
@@ -140,7 +133,7 @@ read_tables (Importer *self, TrcPlane *plane, TrcFileWire wire, GError **error)
           if (!read_entry (self, trc_file_wire_enter (&wire, &field), &entry, error))
             return FALSE;
           if (!entry.whole)
-            skip_damaged (self, wire.field_offset);
+            trc_damage_add (&self->damage, 1, wire.field_offset);
           else if (!(field.tag == TRC_BYTES (4)
                          ? add_event_name (self, plane, &entry, error)
                          : add_stat_name (self, plane->device, &entry, error)))
@@ -148,7 +141,7 @@ read_tables (Importer *self, TrcPlane *plane, TrcFileWire wire, GError **error)
         }
       else if (trc_field_number (&field) >= 2 && trc_field_number (&field) <= 6 &&
                trc_field_type (&field) != TRC_WIRE_BYTES)
-        skip_damaged (self, wire.field_offset);
+        trc_damage_add (&self->damage, 1, wire.field_offset);
     }
   return trc_import_check_walk (self->import, &wire);
 }
@@ -157,17 +150,18 @@ static gboolean
 read_plane_stats (Importer *self, TrcDevice *device, TrcFileWire wire, GError **error)
 {
   TrcStrings *strings = self->import->store->strings;
+  gsize size = 0;
   TrcField field;
   TrcArg arg;
 
-  while (trc_file_wire_next (&wire, &field, error))
+  while (size <= TRC_MAX_ARGS_SIZE && trc_file_wire_next (&wire, &field, error))
     {
       if (field.tag != TRC_BYTES (6) || wire.state != TRC_WALK_WHOLE ||
           !trc_file_wire_load (&wire, &field, error))
         continue;
       if (!trc_xstat_decode (device->tables, &field, &arg))
         {
-          skip_damaged (self, wire.field_offset);
+          trc_damage_add (&self->damage, 1, wire.field_offset);
           continue;
         }
       arg.text = arg.type == TRC_ARG_TEXT
@@ -177,8 +171,9 @@ read_plane_stats (Importer *self, TrcDevice *device, TrcFileWire wire, GError **
         arg.size = strlen (arg.text);
       if (!trc_args_add (&device->args, &arg))
         return trc_fail_memory (error);
+      size += trc_arg_measure (&arg);
     }
-  return wire.state != TRC_WALK_FAILED;
+  return wire.state != TRC_WALK_FAILED && trc_args_check_size (&device->args, error);
 }
 
 static gboolean
@@ -289,7 +284,7 @@ read_space (Importer *self, TrcFileWire wire, GError **error)
     else if (trc_field_number (&field) <= 4 && wire.state == TRC_WALK_WHOLE)
       {
         if (trc_field_type (&field) != TRC_WIRE_BYTES)
-          skip_damaged (self, wire.field_offset);
+          trc_damage_add (&self->damage, 1, wire.field_offset);
         else if (!read_note (self, &wire, &field, &named, error))
           return FALSE;
       }
@@ -307,7 +302,7 @@ import_with (TrcImport *import,
 
   if (!read (&self, trc_file_wire_all (&self.window), error))
     return FALSE;
-  trc_import_warn_damaged (import, self.n_damaged, self.first_damaged);
+  trc_import_warn_damaged (import, self.damage);
   return trc_xlines_import (import, self.host, self.planes.data, self.planes.len, error);
 }
 
@@ -326,27 +321,15 @@ import_xplane (TrcImport *import, GError **error)
 static gboolean
 field_starts_with (const TrcFileWire *wire, const TrcField *field, const char *text)
 {
-  const guint8 *data = field->value >= strlen (text)
-                           ? trc_window_get (wire->window, field->offset, strlen (text), NULL)
-                           : NULL;
-
-  return data != NULL && memcmp (data, text, strlen (text)) == 0;
-}
-
-static gboolean
-has_shaped (TrcFileWire wire, guint32 tag, const char *shape)
-{
-  TrcField field;
-
-  return trc_file_wire_find (wire, tag, &field) && field.value > 0 &&
-         trc_file_wire_has_shape (trc_file_wire_enter (&wire, &field), shape);
+  return trc_file_wire_starts_with (trc_file_wire_enter (wire, field), text);
 }
 
 static gboolean
 has_plane_content (TrcFileWire plane)
 {
-  return has_shaped (plane, TRC_BYTES (3), "vbvbvvvvvvb-") ||
-         has_shaped (plane, TRC_BYTES (4), "vb-") || has_shaped (plane, TRC_BYTES (5), "vb-");
+  return trc_file_wire_field_has_shape (plane, TRC_BYTES (3), "vbvbvvvvvvb-") ||
+         trc_file_wire_field_has_shape (plane, TRC_BYTES (4), "vb-") ||
+         trc_file_wire_field_has_shape (plane, TRC_BYTES (5), "vb-");
 }
 
 /* A usual name is proof enough, however damaged the rest may be. */

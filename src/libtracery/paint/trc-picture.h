@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "trc-export.h"
+
 #include <cairo.h>
 #include <gio/gio.h>
 
@@ -10,6 +12,7 @@
 typedef void (*TrcDrawFunc) (gpointer painter, cairo_t *cr, int width, int height);
 
 /* Draws once and writes the result as "png", "svg" or "pdf". */
+TRC_PRIVATE_API
 gboolean trc_picture_write (TrcDrawFunc draw,
                             gpointer painter,
                             const char *format,

@@ -2,7 +2,7 @@
 
 #include "trc-args.h"
 
-#include "trc-limits.h"
+#include <glib/gi18n-lib.h>
 
 #define NUMBER_SIZE 40
 
@@ -27,6 +27,19 @@ trc_args_clear (TrcArgs *args)
 {
   trc_vec_clear (&args->list);
   args->present = 0;
+}
+
+gboolean
+trc_args_check_size (const TrcArgs *args, GError **error)
+{
+  gsize size = 0;
+
+  TRC_VEC_FOREACH (arg, &args->list)
+    size += trc_arg_measure (arg);
+  return size <= TRC_MAX_ARGS_SIZE ||
+         trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
+                   _ ("The arguments of an event or device are longer than the limit of %u MiB"),
+                   TRC_MAX_ARGS_SIZE >> 20);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "trc-limits.h"
 #include "trc-memory.h"
 
 /* The arguments that mean something to Tracery, with their names in files. */
@@ -107,6 +108,15 @@ typedef struct
 TrcKey trc_key_from_name (const char *name, gsize size);
 void trc_args_clear (TrcArgs *args);
 
+/* Arguments refer to shared texts, so a few bytes of file can stand for gigabytes of copies. */
+gboolean trc_args_check_size (const TrcArgs *args, GError **error);
+
+static inline gsize
+trc_arg_measure (const TrcArg *arg)
+{
+  return arg->name_size + (arg->type == TRC_ARG_TEXT ? MIN (arg->size, TRC_MAX_STRING) : 0);
+}
+
 /* A name does not fix a type, so these convert, from text too. Ids keep their 64 raw bits. */
 gboolean trc_arg_to_integer (const TrcArg *arg, gint64 *value);
 gboolean trc_arg_to_real (const TrcArg *arg, double *value);
@@ -174,4 +184,15 @@ trc_args_dup_text (const TrcArgs *args, TrcKey key)
   const TrcArg *arg = trc_args_find (args, key);
 
   return arg != NULL ? trc_arg_to_text (arg) : NULL;
+}
+
+/* The same up to a size, for what is read from every event: each can refer to one huge text. */
+static inline char *
+trc_args_dup_start (const TrcArgs *args, TrcKey key, gsize max_size)
+{
+  const TrcArg *arg = trc_args_find (args, key);
+
+  return arg != NULL && arg->type == TRC_ARG_TEXT
+             ? g_utf8_make_valid (arg->text, (gssize) MIN (arg->size, max_size))
+             : trc_args_dup_text (args, key);
 }

@@ -43,6 +43,16 @@ trc_debug_add_text (TrcDebug *debug, TrcEmbeddedText text, GError **error)
   return TRUE;
 }
 
+void
+trc_debug_truncate (TrcDebug *debug, gsize n_ops, gsize n_texts)
+{
+  while (debug->texts.len > n_texts)
+    trc_source_unref (debug->texts.data[--debug->texts.len].source);
+  debug->ops.len = n_ops;
+  debug->repeats.len = MIN (debug->repeats.len, n_ops);
+  trc_index_truncate (&debug->keys, n_ops);
+}
+
 const TrcOpStack *
 trc_debug_find_op (const TrcDebug *debug, guint32 key)
 {

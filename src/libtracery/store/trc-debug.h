@@ -41,6 +41,9 @@ void trc_debug_clear (TrcDebug *debug);
 gboolean trc_debug_add_op (TrcDebug *debug, TrcStrings *strings, TrcOpStack op, GError **error);
 gboolean trc_debug_add_text (TrcDebug *debug, TrcEmbeddedText text, GError **error);
 
+/* Takes back all but the first ops and texts. */
+void trc_debug_truncate (TrcDebug *debug, gsize n_ops, gsize n_texts);
+
 /* These give NULL if there is none. */
 const TrcOpStack *trc_debug_find_op (const TrcDebug *debug, guint32 key);
 const TrcEmbeddedText *trc_debug_find_text (const TrcDebug *debug, guint32 path);

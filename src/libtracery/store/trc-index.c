@@ -20,6 +20,17 @@ place (TrcIndex *index, guint32 number)
   index->slots[slot & index->mask] = number + 1;
 }
 
+void
+trc_index_truncate (TrcIndex *index, gsize count)
+{
+  if (count >= index->keys.len)
+    return;
+  index->keys.len = count;
+  memset (index->slots, 0, (index->mask + 1) * sizeof *index->slots);
+  for (guint32 i = 0; i < count; i++)
+    place (index, i);
+}
+
 static gboolean
 grow (TrcIndex *index)
 {

@@ -18,6 +18,9 @@ typedef struct
 
 void trc_index_clear (TrcIndex *index);
 
+/* Forgets all but the first keys. */
+void trc_index_truncate (TrcIndex *index, gsize count);
+
 /* Gives TRC_NONE when memory has run out. */
 guint32 trc_index_insert (TrcIndex *index, guint64 key);
 

@@ -15,6 +15,7 @@
 #define TRC_MAX_TRACK_EVENTS (G_MAXUINT32 - 1)
 #define TRC_MAX_LANES G_MAXUINT16
 #define TRC_MAX_STRING (16U << 20)
+#define TRC_MAX_ARGS_SIZE (64U << 20)
 #define TRC_MAX_CONTAINER_DEPTH 4
 #define TRC_MAX_FILE_DEVICES (1U << 16)
 #define TRC_MAX_FILE_TRACKS (1U << 20)
@@ -22,6 +23,7 @@
 #define TRC_MAX_SAMPLE_TYPES 256
 #define TRC_MAX_JSON_DEPTH 64
 #define TRC_MAX_JSON_SIZE (256U << 20)
+#define TRC_MAX_JSON_VALUES (1U << 24)
 #define TRC_MAX_RECORD_SIZE ((1U << 31) - 1)
 
 /* Compressed data may grow to the floor, or by the ratio if that gives more. */

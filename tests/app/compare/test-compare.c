@@ -92,12 +92,12 @@ test_steps (void)
       tracery_comparison_new (document, NULL, document, NULL, TRACERY_GROUPING_LINE, NULL, NULL);
 
   test_assert_shows (view, "unchanged");
-  test_assert_shows (view, "means over");
+  test_assert_shows (view, "means per step");
   g_assert_cmpint (describe (view, NULL).before, ==, describe (view, NULL).total);
 
   /* The gutter is per step, as the table is. */
   g_assert_cmpint (ABS (tracery_call_tree_get_total (app_session_get_call_tree (session)) -
-                        tracery_comparison_get_after (lines)),
+                        tracery_comparison_get_total_after (lines)),
                    <=, 1);
   g_clear_object (&lines);
   test_window_close (window);

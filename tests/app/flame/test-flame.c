@@ -126,7 +126,7 @@ test_search (Fixture *self, gconstpointer path)
   test_keys ("Return");
   g_assert_cmpstr (app_flame_get_function (self->flame), ==, "main.checksum");
   test_type ("zzz");
-  test_assert_shows (self->window, "No results");
+  test_assert_shows (self->window, "No matches");
 }
 
 static void
