@@ -21,6 +21,12 @@ typedef struct
   TrcIndex resources;
   TrcIndex row_keys; /* device and resource */
   TRC_VEC (Row) rows;
+  struct
+  {
+    guint64 device_key, resource_key;
+    TrcDevice *device;
+    Row *row;
+  } last;             /* of an event; the next usually has the same */
   TrcIndex names;     /* name and long name */
   TrcIndex kind_keys; /* device and names */
   TrcIds kinds;
@@ -114,6 +120,7 @@ ensure_row (Importer *self, TrcDevice *device, guint64 key, const char *name, GE
   guint32 number = trc_index_add (&self->row_keys, trc_pair (device->number, resource));
   Row *row;
 
+  self->last.row = NULL;
   if (resource == TRC_NONE || number == TRC_NONE || !trc_vec_extend (&self->rows, number + 1))
     {
       trc_set_memory_error (error);
@@ -192,15 +199,26 @@ ensure_kind (Importer *self, TrcDevice *device, const TrcField *name, GError **e
 }
 
 static gboolean
+seek_row (Importer *self, guint64 device_key, guint64 resource_key, GError **error)
+{
+  if (self->last.row != NULL && self->last.device_key == device_key &&
+      self->last.resource_key == resource_key)
+    return TRUE;
+
+  self->last.device_key = device_key;
+  self->last.resource_key = resource_key;
+  return (self->last.device = ensure_device (self, device_key, "", error)) != NULL &&
+         (self->last.row = ensure_row (self, self->last.device, resource_key, "", error)) != NULL;
+}
+
+static gboolean
 add_event (Importer *self, const TrcFileWire *file, const TrcField *event, GError **error)
 {
   TrcWire wire = trc_wire_enter (event);
   TrcField field = { 0 }, name = { 0 };
   guint64 device_key = 0, resource_key = 0;
   gint64 start_ps = 0, duration_ps = 0;
-  TrcDevice *device;
   guint32 kind;
-  Row *row;
 
   trc_args_reset (&self->args);
   while (trc_wire_next (&wire, &field))
@@ -231,15 +249,15 @@ add_event (Importer *self, const TrcFileWire *file, const TrcField *event, GErro
   if (wire.failed)
     return skip_damaged (self, file);
 
-  if ((device = ensure_device (self, device_key, "", error)) == NULL ||
-      (row = ensure_row (self, device, resource_key, "", error)) == NULL ||
-      (kind = ensure_kind (self, device, &name, error)) == TRC_NONE)
+  if (!seek_row (self, device_key, resource_key, error) ||
+      (kind = ensure_kind (self, self->last.device, &name, error)) == TRC_NONE)
     return FALSE;
 
-  device->keys |= self->args.present;
+  self->last.device->keys |= self->args.present;
   self->n_clamped += !trc_clamp_span (&start_ps, &duration_ps);
-  return trc_track_append (row->track, &row->capacity, start_ps, duration_ps,
-                           trc_tag (kind, file->field_offset), error);
+  return trc_track_append (
+      self->last.row->track, &self->last.row->capacity, start_ps, duration_ps,
+      trc_tag (kind, self->args.list.len > 0 ? file->field_offset : TRC_NO_ARGS), error);
 }
 
 static gboolean

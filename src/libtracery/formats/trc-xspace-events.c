@@ -46,6 +46,7 @@ typedef struct
   gint64 duration_ps;
   gint64 n_runs;
   gboolean is_total;
+  gboolean has_stats;
 } Event;
 
 /* A copy of kind `base` under another label, or with no `base` a kind of that name. */
@@ -98,7 +99,7 @@ decode_event (TrcWire wire, Event *event)
 
   while (trc_wire_next (&wire, &field))
     if (field.tag == TRC_BYTES (4))
-      continue;
+      event->has_stats = TRUE;
     else if (field.tag == TRC_VARINT (1))
       event->id = field.value;
     else if (field.tag == TRC_VARINT (2))
@@ -128,7 +129,8 @@ apply_stats (Work *work, Worker *worker, const TrcPlane *plane, guint64 *tag, GE
   gint64 async = kind < plane->is_async.len && plane->is_async.data[kind];
 
   trc_args_reset (&worker->args);
-  if (!device->decoder->read_event (device, &worker->window, trc_tag_offset (*tag), &worker->args,
+  if (trc_tag_offset (*tag) != TRC_NO_ARGS &&
+      !device->decoder->read_event (device, &worker->window, trc_tag_offset (*tag), &worker->args,
                                     error))
     return FALSE;
 
@@ -196,7 +198,7 @@ decode_slice (gsize index, guint worker_number, gpointer data, GError **error)
           (kind = name_by_id (work, worker, line.plane, event.id, error)) == TRC_NONE)
         return FALSE;
 
-      tag = trc_tag (kind, offset);
+      tag = trc_tag (kind, event.has_stats ? offset : TRC_NO_ARGS);
       if (G_UNLIKELY (has_special || event.is_total))
         {
           if (!apply_stats (work, worker, line.plane, &tag, error))

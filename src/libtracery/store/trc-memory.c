@@ -4,18 +4,20 @@
 
 #include <glib/gi18n-lib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define HUGE_PAGE ((gsize) 2 << 20)
 
-/* Faulting in the event columns 4 KiB at a time takes longer than filling them. */
+/* Faulting in the event columns 4 KiB at a time takes longer than filling them. The advice
+ * covers every page of the block, because realloc() must copy a mapping that it has split. */
 static gpointer
 prefer_huge_pages (char *memory, gsize size)
 {
   if (memory != NULL && size >= 2 * HUGE_PAGE)
     {
-      gsize lead = -(guintptr) memory % HUGE_PAGE;
+      gsize lead = (guintptr) memory % (gsize) sysconf (_SC_PAGESIZE);
 
-      madvise (memory + lead, (size - lead) & ~(HUGE_PAGE - 1), MADV_HUGEPAGE);
+      madvise (memory - lead, lead + size, MADV_HUGEPAGE);
     }
   return memory;
 }
@@ -44,7 +46,7 @@ trc_resize (gpointer data_location, gsize count, gsize size)
   gpointer data;
 
   memcpy (&data, data_location, sizeof data);
-  data = g_try_realloc_n (data, MAX (count, 1), size);
+  data = prefer_huge_pages (g_try_realloc_n (data, MAX (count, 1), size), count * size);
   if (data == NULL)
     return FALSE;
 

@@ -14,7 +14,7 @@ static const TrcArgs *
 read_args (TrcReader *reader,
            const TrcDevice *device,
            guint64 kind_offset,
-           const guint64 *tag,
+           guint64 event_offset,
            GError **error)
 {
   trc_args_reset (&reader->args);
@@ -23,8 +23,8 @@ read_args (TrcReader *reader,
 
   if ((kind_offset == 0 ||
        device->decoder->read_kind (device, &reader->kinds, kind_offset, &reader->args, error)) &&
-      (tag == NULL || device->decoder->read_event (device, &reader->events, trc_tag_offset (*tag),
-                                                   &reader->args, error)))
+      (event_offset == TRC_NO_ARGS ||
+       device->decoder->read_event (device, &reader->events, event_offset, &reader->args, error)))
     return &reader->args;
 
   g_prefix_error (error, "%s: ", device->host->file_name);
@@ -34,18 +34,18 @@ read_args (TrcReader *reader,
 const TrcArgs *
 trc_reader_read_kind (TrcReader *reader, const TrcDevice *device, guint32 kind, GError **error)
 {
-  return read_args (reader, device, device->kinds.data[kind].args_offset, NULL, error);
+  return read_args (reader, device, device->kinds.data[kind].args_offset, TRC_NO_ARGS, error);
 }
 
 const TrcArgs *
 trc_reader_read_own (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error)
 {
-  return read_args (reader, device, 0, &tag, error);
+  return read_args (reader, device, 0, trc_tag_offset (tag), error);
 }
 
 const TrcArgs *
 trc_reader_read_all (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error)
 {
-  return read_args (reader, device, device->kinds.data[trc_tag_kind (tag)].args_offset, &tag,
-                    error);
+  return read_args (reader, device, device->kinds.data[trc_tag_kind (tag)].args_offset,
+                    trc_tag_offset (tag), error);
 }

@@ -62,6 +62,9 @@ typedef struct
 /* A tag packs an event's kind, whether it is asynchronous, and its place in the file. */
 #define TRC_TAG_ASYNC (G_GUINT64_CONSTANT (1) << TRC_KIND_BITS)
 
+/* The place of an event without arguments of its own, which spares going back to the file. */
+#define TRC_NO_ARGS (TRC_MAX_FILE_SIZE - 1)
+
 static inline guint64
 trc_tag (guint32 kind, guint64 offset)
 {
