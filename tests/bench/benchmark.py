@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Measures a real capture and the generated shapes, and prints each figure beside its target.
 
-Below 100 million events a figure is the best of several processes. Files are in the page cache.
+A figure of the real capture is the best of several processes. Files are in the page cache.
 TRACERY_JAX_PYTHON names a Python that has JAX, for the baseline of scripting.
 """
 
@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from harness import BUILD_ROOT
@@ -19,6 +20,9 @@ SHAPES = ["threads", "one-line", "gpus", "tpu", "hosts", "unsorted", "overlap", 
 PROGRAMS = BUILD_ROOT / "tests/bench"
 SUM_DURATIONS = Path(__file__).with_name("sum_durations.py")
 MIB = 2**20
+STEPS = ["open", "search", "totals", "analysis"]
+# Long enough for a virtual machine to hand the last process's memory back to its host.
+REST_S = 8
 
 missed = []
 
@@ -105,23 +109,25 @@ def run_real(scratch):
     judge_scripting(path)
 
 
-def measure_shape(shape, millions, scratch):
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        path = Path(folder, "capture")
-        generate(shape, millions * 10**6, path)
-        files = list(path.iterdir()) if path.is_dir() else [path]
-        runs = 1 if millions >= 100 else 2
-        found = measure(runs, path, "open", "search", "totals", "analysis", "frames")
-        assert found["events"] == millions * 10**6, found
-        return found | {"size": sum(file.stat().st_size for file in files)}
+def measure_size(shape, millions, folder):
+    path, smallest = folder / str(millions), folder / "1"
+    generate(shape, millions * 10**6, path)
+    files = list(path.iterdir()) if path.is_dir() else [path]
+    if millions < 100:
+        found = measure(1, path, *STEPS, "frames")
+    else:
+        time.sleep(REST_S)
+        found = measure(1, path, *STEPS, "frames", f"--beside={smallest}")
+    assert found["events"] == millions * 10**6, found
+    return found | {"size": sum(file.stat().st_size for file in files)}
 
 
-def run_shape(shape, sizes, scratch):
+def run_shape(shape, sizes, folder):
     head("Shape", "Events", "File", "Opening", "Cores", "Bytes an event", "With analysis",
          "Analysis", "Search", "Totals", "Frame, p99")
     results = {}
-    for millions in sizes:
-        found = results[millions] = measure_shape(shape, millions, scratch)
+    for millions in sorted({1, *sizes}):
+        found = results[millions] = measure_size(shape, millions, folder)
         cells = [shape, f"{millions} M", f"{found['size'] / 1e9:.2f} GB"]
         cells += [f"{found['open_s']:.2f} s", f"{found['open_cpu_s'] / found['open_s']:.1f}"]
         cells += [f"{found[key] / found['events']:.0f}" for key in ("open_peak", "analysis_peak")]
@@ -130,14 +136,17 @@ def run_shape(shape, sizes, scratch):
     if not {1, 10, 100} <= results.keys():
         return
 
+    # Ten copies take as long and touch as much fresh memory, so the machine treats both alike.
+    time.sleep(REST_S)
+    tenth, whole = results[10], results[100]
+    copies = measure(1, folder / "10", *STEPS, "--copies=10")
     head("Growth", "From", "Value", "Target", "")
-    for step in "open", "analysis", "search", "totals":
-        tenth, whole = results[10], results[100]
-        judge_times(f"{shape}: {step}, time", whole[step + "_s"] / 10, tenth[step + "_s"], 1.25)
+    for step in STEPS:
+        judge_times(f"{shape}: {step}, time", whole[step + "_s"], copies[step + "_s"], 1.25)
         growth = whole[step + "_peak"] / 10 / tenth[step + "_peak"]
         judge(f"{shape}: {step}, memory", "", growth, 1.25)
-    judge_times(f"{shape}: frame", results[100]["frame_p99_s"], results[1]["frame_p99_s"], 1.5)
-    judge_times(f"{shape}: frame / fills", results[100]["frame_p99_s"], results[100]["fills_s"], 1)
+    judge_times(f"{shape}: frame", whole["frame_p99_s"], whole["other_frame_p99_s"], 1.5)
+    judge_times(f"{shape}: frame / fills", whole["frame_p99_s"], whole["fills_s"], 1)
 
 
 def main():
@@ -148,12 +157,12 @@ def main():
     options = parser.parse_args()
 
     # Not in /tmp, which may be in memory.
-    with tempfile.TemporaryDirectory(dir=PROGRAMS) as scratch:
-        for name in options.names:
+    for name in options.names:
+        with tempfile.TemporaryDirectory(dir=PROGRAMS) as scratch:
             if name == "real":
                 run_real(Path(scratch))
             else:
-                run_shape(name, map(int, options.millions.split(",")), scratch)
+                run_shape(name, map(int, options.millions.split(",")), Path(scratch))
     print("\nMissed:", "; ".join(missed) or "none")
     return 1 if missed and options.check else 0
 

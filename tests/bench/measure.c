@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Times the named steps on a capture, and prints a figure a line.
- * Usage: measure PATH STEP…, where most steps need "open" before them. */
+ * Most steps need "open" before them. */
 
 #include "api/trc-painters.h"
 #include "test-util.h"
@@ -15,7 +15,7 @@
 #define HEIGHT 1080
 #define N_FRAMES 300
 #define N_FILLS 10000
-#define N_PASSES 3
+#define N_PASSES 5
 
 typedef struct
 {
@@ -23,6 +23,9 @@ typedef struct
   TraceryDocument *document;
   TraceryAnalysis *analysis;
 } Bench;
+
+static int n_copies = 1;
+static char *other_path;
 
 static double
 read_clock (clockid_t clock)
@@ -86,11 +89,11 @@ time_fills (cairo_t *cr)
 /* Zooms from everything down to ten microseconds and back, three times, while panning and
  * scrolling. */
 static void
-go_to_frame (Bench *self, TraceryTimeline *timeline, int frame)
+go_to_frame (TraceryDocument *document, TraceryTimeline *timeline, int frame)
 {
   TrcTimeline *painter = trc_timeline_get_painter (timeline);
-  gint64 start_ps = tracery_document_get_start (self->document);
-  double whole_ps = (double) (tracery_document_get_end (self->document) - start_ps);
+  gint64 start_ps = tracery_document_get_start (document);
+  double whole_ps = (double) (tracery_document_get_end (document) - start_ps);
   double progress = (double) frame / N_FRAMES;
   double span_ps = whole_ps * pow (1e7 / whole_ps, 1 - fabs (1 - 2 * fmod (3 * progress, 1)));
   gint64 left_ps = start_ps + (gint64) ((whole_ps - span_ps) * progress);
@@ -109,29 +112,49 @@ compare_doubles (const void *a, const void *b)
 
 /* Each frame counts with its best pass, which leaves out what else the machine was doing. */
 static void
+time_pass (TraceryDocument *document, TraceryTimeline *timeline, cairo_t *cr, double *costs)
+{
+  for (int frame = 0; frame < N_FRAMES; frame++)
+    {
+      double start = read_clock (CLOCK_THREAD_CPUTIME_ID), cost;
+
+      go_to_frame (document, timeline, frame);
+      tracery_timeline_draw (timeline, cr, WIDTH, HEIGHT);
+      cost = read_clock (CLOCK_THREAD_CPUTIME_ID) - start;
+      costs[frame] = costs[frame] > 0 ? fmin (costs[frame], cost) : cost;
+    }
+}
+
+static void
+print_costs (const char *name, double *costs)
+{
+  qsort (costs, N_FRAMES, sizeof *costs, compare_doubles);
+  printf ("%s_median_s %g\n", name, costs[N_FRAMES / 2]);
+  printf ("%s_p99_s %g\n", name, costs[N_FRAMES * 99 / 100]);
+  printf ("%s_worst_s %g\n", name, costs[N_FRAMES - 1]);
+}
+
+static void
 run_frames (Bench *self)
 {
+  g_autoptr (TraceryDocument) other = other_path != NULL ? test_load_path (other_path) : NULL;
   g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (self->document);
+  g_autoptr (TraceryTimeline) other_timeline = other != NULL ? tracery_timeline_new (other) : NULL;
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create (image);
-  double costs[N_FRAMES], fills = G_MAXDOUBLE;
+  double costs[N_FRAMES] = { 0 }, other_costs[N_FRAMES] = { 0 }, fills = G_MAXDOUBLE;
 
   for (int pass = 0; pass < N_PASSES; pass++)
     {
       fills = fmin (fills, time_fills (cr));
-      for (int frame = 0; frame < N_FRAMES; frame++)
-        {
-          double start = read_clock (CLOCK_THREAD_CPUTIME_ID);
-
-          go_to_frame (self, timeline, frame);
-          tracery_timeline_draw (timeline, cr, WIDTH, HEIGHT);
-          costs[frame] = fmin (pass > 0 ? costs[frame] : G_MAXDOUBLE,
-                               read_clock (CLOCK_THREAD_CPUTIME_ID) - start);
-        }
+      time_pass (self->document, timeline, cr, costs);
+      if (other != NULL)
+        time_pass (other, other_timeline, cr, other_costs);
     }
-  qsort (costs, N_FRAMES, sizeof *costs, compare_doubles);
-  printf ("fills_s %g\nframe_median_s %g\nframe_p99_s %g\nframe_worst_s %g\n", fills,
-          costs[N_FRAMES / 2], costs[N_FRAMES * 99 / 100], costs[N_FRAMES - 1]);
+  printf ("fills_s %g\n", fills);
+  print_costs ("frame", costs);
+  if (other != NULL)
+    print_costs ("other_frame", other_costs);
   cairo_destroy (cr);
   cairo_surface_destroy (image);
 }
@@ -204,14 +227,15 @@ static const struct
 };
 
 static void
-run_step (Bench *self, const char *name)
+run_step (Bench *copies, const char *name)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     if (g_str_equal (name, steps[i].name))
       {
         double wall = read_clock (CLOCK_MONOTONIC), cpu = read_clock (CLOCK_PROCESS_CPUTIME_ID);
 
-        steps[i].run (self);
+        for (int copy = 0; copy < n_copies; copy++)
+          steps[i].run (&copies[copy]);
         printf ("%s_s %g\n", name, read_clock (CLOCK_MONOTONIC) - wall);
         printf ("%s_cpu_s %g\n", name, read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu);
         printf ("%s_peak %.0f\n", name, read_peak_bytes ());
@@ -223,11 +247,30 @@ run_step (Bench *self, const char *name)
 int
 main (int argc, char **argv)
 {
-  Bench self = { argv[1] };
+  static const GOptionEntry options[] = {
+    { "copies", 0, 0, G_OPTION_ARG_INT, &n_copies,
+      "Keep so many copies open, and add up their times", "N" },
+    { "beside", 0, 0, G_OPTION_ARG_FILENAME, &other_path,
+      "Time this capture's frames too, in turns", "PATH" },
+    { NULL },
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new ("PATH STEP...");
+  g_autofree Bench *copies = NULL;
+  GError *error = NULL;
 
+  g_option_context_add_main_entries (context, options, NULL);
+  g_option_context_parse (context, &argc, &argv, &error);
+  g_assert_no_error (error);
+
+  copies = g_new0 (Bench, n_copies);
+  for (int i = 0; i < n_copies; i++)
+    copies[i].path = argv[1];
   for (int i = 2; i < argc; i++)
-    run_step (&self, argv[i]);
-  g_clear_object (&self.analysis);
-  g_clear_object (&self.document);
+    run_step (copies, argv[i]);
+  for (int i = 0; i < n_copies; i++)
+    {
+      g_clear_object (&copies[i].analysis);
+      g_clear_object (&copies[i].document);
+    }
   return 0;
 }
