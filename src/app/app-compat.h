@@ -54,13 +54,6 @@ void app_open_in_editor (GtkWidget *owner, GFile *file);
 /* Has a screen reader say what a widget has selected, and makes that its description. */
 void app_announce (GtkWidget *widget, const char *text);
 
-/* For a canvas that handles its own keys. */
-#if GTK_CHECK_VERSION(4, 12, 0)
-#define APP_CANVAS_ROLE GTK_ACCESSIBLE_ROLE_APPLICATION
-#else
-#define APP_CANVAS_ROLE GTK_ACCESSIBLE_ROLE_IMG
-#endif
-
 void app_get_text_color (GtkWidget *widget, GdkRGBA *color);
 double app_get_scale (GtkWidget *widget);
 void app_append_surface (GtkWidget *widget,

@@ -6,6 +6,7 @@
 #include "app-data.h"
 #include "app-job.h"
 #include "app-opener.h"
+#include "harness-leaks.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -49,6 +50,7 @@ test_app_init (int *argc, char ***argv)
   g_assert_no_error (error);
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
                 FALSE, NULL);
+  test_leaks_start ();
 }
 
 int
@@ -332,11 +334,13 @@ test_choose_file (const char *path)
 {
   GType type = g_type_from_name ("GtkFileChooserDialog");
 
+  test_leaks_stop ();
   TEST_WAIT_FOR (type != 0 && test_find_widget (NULL, type) != NULL);
   test_settle ();
-  test_keys ("ctrl+l ctrl+a");
-  test_type (path);
-  test_keys ("Return");
+  /* Typing would race with the entry's own completion, which Delete takes back. */
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), path);
+  test_keys ("ctrl+l ctrl+a ctrl+v");
+  test_keys ("Delete Return");
   TEST_WAIT_FOR (test_find_widget (NULL, type) == NULL);
   test_settle ();
 }
@@ -409,4 +413,5 @@ test_window_close (AppWindow *window)
                       G_OBJECT (object)->ref_count);
   g_assert_cmpuint (living->len, ==, 0);
   TEST_WAIT_FOR (!app_jobs_pending ());
+  test_leaks_check ();
 }

@@ -57,5 +57,6 @@ GtkWidget *test_find_text (gpointer root, const char *text);
 /* What a widget has drawn at a position, as 0xRRGGBB. */
 guint32 test_get_pixel (gpointer widget, double x, double y);
 
-/* Types a path into the file dialog that is open or opening, and accepts it. */
+/* Enters a path into the file dialog that is open or opening, and accepts it. GTK's dialog leaks,
+ * so this ends the leak checks; add the tests that call it last. */
 void test_choose_file (const char *path);

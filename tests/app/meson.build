@@ -9,6 +9,7 @@ window_test_dep = declare_dependency(
   link_with: static_library(
     'window-test',
     'harness.c',
+    'harness-leaks.c',
     'harness-timeline.c',
     c_args: [
       '-DTEST_DATA_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'data'),

@@ -156,7 +156,8 @@ test_allocations (void)
   test_window_close (window);
 }
 
-static char *export(AppWindow *window, gpointer widget, const char *action, const char *name)
+static char *
+export_to (AppWindow *window, gpointer widget, const char *action, const char *name)
 {
   g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree char *path = g_build_filename (folder, name, NULL);
@@ -172,19 +173,19 @@ static void
 test_export (void)
 {
   AppWindow *window = test_window_new_whole ("small.xplane.pb");
-  g_autofree char *picture = export(window, window, "win.export-picture::svg", "a.svg");
+  g_autofree char *picture = export_to (window, window, "win.export-picture::svg", "a.svg");
   g_autofree char *json = NULL;
   g_autofree char *csv = NULL;
 
   g_assert_nonnull (strstr (picture, "<svg"));
   test_assert_shows (window, "Exported “a.svg”");
   drag_stream (window, 350 * US, 550 * US);
-  json = export(window, window, "win.export-selection-json", "a.json");
+  json = export_to (window, window, "win.export-selection-json", "a.json");
   g_assert_nonnull (strstr (json, "\"relu\""));
   g_assert_null (strstr (json, "\"gemm\""));
   g_assert_null (strstr (json, "\"decode\""));
-  csv = export(window, test_find_widget (get_details (window), APP_TYPE_TABLE), "table.export",
-               "a.csv");
+  csv = export_to (window, test_find_widget (get_details (window), APP_TYPE_TABLE), "table.export",
+                   "a.csv");
   g_assert_nonnull (strstr (csv, "\nrelu,1,50000000,"));
   test_window_close (window);
 }
@@ -287,10 +288,10 @@ main (int argc, char **argv)
   g_test_add_func ("/details/totals", test_totals);
   g_test_add_func ("/details/long-table", test_long_table);
   g_test_add_func ("/details/allocations", test_allocations);
-  g_test_add_func ("/details/export", test_export);
   g_test_add_func ("/details/compare-ranges", test_compare_ranges);
   g_test_add_func ("/details/compare-steps", test_compare_steps);
   g_test_add_func ("/details/host-offset", test_host_offset);
   g_test_add_func ("/details/hostile-names", test_hostile_names);
+  g_test_add_func ("/details/export", test_export);
   return test_app_run ();
 }

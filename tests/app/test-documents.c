@@ -302,23 +302,25 @@ test_smallest (void)
       g_assert_cmpint (MAX (gdk_surface_get_height (surface), height), <=, 480);
     }
   test_window_close (window);
+  g_settings_reset (app_get_settings (), "window-width");
+  g_settings_reset (app_get_settings (), "window-height");
 }
 
 int
 main (int argc, char **argv)
 {
   test_app_init (&argc, &argv);
-  g_test_add_func ("/documents/dialog-and-recent", test_dialog_and_recent);
   g_test_add_func ("/documents/drop", test_drop);
-  g_test_add_func ("/documents/errors", test_errors);
   g_test_add_func ("/documents/cancel", test_cancel);
   g_test_add_func ("/documents/runs", test_runs);
   g_test_add_func ("/documents/reload", test_reload);
   g_test_add_func ("/documents/layout", test_layout);
-  g_test_add_func ("/documents/attach", test_attach);
-  g_test_add_func ("/documents/compare", test_compare);
   g_test_add_func ("/documents/dialogs", test_dialogs);
   g_test_add_func ("/documents/remembered", test_remembered);
   g_test_add_func ("/documents/smallest", test_smallest);
+  g_test_add_func ("/documents/dialog-and-recent", test_dialog_and_recent);
+  g_test_add_func ("/documents/errors", test_errors);
+  g_test_add_func ("/documents/attach", test_attach);
+  g_test_add_func ("/documents/compare", test_compare);
   return test_app_run ();
 }

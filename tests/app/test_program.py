@@ -22,6 +22,10 @@ SMALL = BUILD / "tests" / "app" / "small.xplane.pb"
 GLib.log_set_always_fatal(GLib.LogLevelFlags.LEVEL_ERROR)
 
 
+# The toolkit leaks as it starts, which only the harness of the other window tests can overlook.
+os.environ["LSAN_OPTIONS"] = "detect_leaks=0"
+
+
 def wait_for(find):
     deadline = time.monotonic() + 60
     while not (found := find()):
@@ -84,8 +88,7 @@ def wait_for_node(matches, backwards=False):
 
 
 def wait_for_canvas(wanted):
-    roles = ("application", "embedded", "image")
-    return wait_for_node(lambda name, node: name == wanted and node.getRoleName() in roles)
+    return wait_for_node(lambda name, node: name == wanted and node.getRoleName() == "image")
 
 
 def describe(node):

@@ -278,7 +278,7 @@ app_activity_strip_class_init (AppActivityStripClass *klass)
   widget_class->snapshot = app_activity_strip_snapshot;
   widget_class->measure = app_activity_strip_measure;
   gtk_widget_class_set_css_name (widget_class, "chart");
-  gtk_widget_class_set_accessible_role (widget_class, APP_CANVAS_ROLE);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
 
 static void

@@ -421,7 +421,7 @@ app_flame_class_init (AppFlameClass *klass)
                                   NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_css_name (widget_class, "chart");
-  gtk_widget_class_set_accessible_role (widget_class, APP_CANVAS_ROLE);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   gtk_widget_class_install_action (widget_class, "graph.reset", NULL, reset_zoom);
   gtk_widget_class_install_action (widget_class, "graph.copy", NULL, copy_name);
 }

@@ -477,7 +477,7 @@ app_timeline_class_init (AppTimelineClass *klass)
                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_INT64);
 
   gtk_widget_class_set_css_name (widget_class, "timeline");
-  gtk_widget_class_set_accessible_role (widget_class, APP_CANVAS_ROLE);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                RESOURCE_PATH "/timeline/app-timeline.ui");
   gtk_widget_class_bind_template_child (widget_class, AppTimeline, menu);

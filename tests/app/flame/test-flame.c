@@ -317,12 +317,12 @@ main (int argc, char **argv)
   g_test_add ("/flame/transforms", Fixture, cpu, set_up, test_transforms, tear_down);
   g_test_add ("/flame/tables-and-menu", Fixture, cpu, set_up, test_tables_and_menu, tear_down);
   g_test_add ("/flame/labels", Fixture, cpu, set_up, test_labels, tear_down);
-  g_test_add ("/flame/export", Fixture, cpu, set_up, test_export, tear_down);
   g_test_add ("/flame/time-range", Fixture, "profiles/jfrconv-4.5-cpu.otlp.gz", set_up,
               test_time_range, tear_down);
   g_test_add ("/flame/capture", Fixture, "timeline/jax-train.xplane.pb.zst", set_up, test_capture,
               tear_down);
   g_test_add ("/flame/ops", Fixture, "frames/tiny/saved_model_debug_info.pb", set_up, test_ops,
               tear_down);
+  g_test_add ("/flame/export", Fixture, cpu, set_up, test_export, tear_down);
   return test_app_run ();
 }

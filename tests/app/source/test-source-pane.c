@@ -338,15 +338,15 @@ int
 main (int argc, char **argv)
 {
   test_app_init (&argc, &argv);
-  g_test_add_func ("/source/locate", test_locate);
   g_test_add_func ("/source/stack", test_stack);
   g_test_add_func ("/source/lines", test_lines);
-  g_test_add_func ("/source/attach", test_attach);
-  g_test_add_func ("/source/changes", test_changes);
   g_test_add_func ("/source/doubts", test_doubts);
   g_test_add_func ("/source/long-file", test_long_file);
   g_test_add_func ("/source/python-tracer", test_python_tracer);
   g_test_add_func ("/source/dark", test_dark);
   g_test_add_func ("/source/close", test_close);
+  g_test_add_func ("/source/locate", test_locate);
+  g_test_add_func ("/source/attach", test_attach);
+  g_test_add_func ("/source/changes", test_changes);
   return test_app_run ();
 }
