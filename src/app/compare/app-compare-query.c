@@ -187,13 +187,14 @@ app_compare_query_dup_note (const AppCompareQuery *answer)
         n_after = count_steps (answer->comparison, APP_AFTER);
   GString *note = g_string_new (_ ("Orange grew and blue shrank."));
 
-  g_string_append_c (note, ' ');
+  if (answer->profiles[APP_AFTER] == NULL)
+    g_string_append_c (note, ' ');
   if (n_before > 1 && n_after > 1)
     g_string_append_printf (
         note,
         _ ("Figures are means per step (before: %u, after: %u); a change within the noise may be chance."),
         n_before, n_after);
-  else
+  else if (answer->profiles[APP_AFTER] == NULL)
     g_string_append (note,
                      n_before > 0
                          ? _ ("Figures are per step, with too few steps to tell noise from change.")

@@ -46,14 +46,16 @@ draw_lane (Frame *frame, const TrcTrack *track, guint32 lane, double y)
   for (gsize i = 0; i < n_pieces; i++)
     {
       const TrcPiece *piece = &frame->pieces[i];
+      int limit = i + 1 < n_pieces ? piece[1].start : sampling.width;
+      int end = MAX (piece->end, MIN (piece->start + (int) self->scale, limit));
 
-      /* The last pixel of a wide event stays free, to part it from a neighbour of its colour. */
-      frame->spans[i] = (TrcSpan){
-        piece->start,
-        piece->end - (piece->end - piece->start >= room && piece->end < sampling.width),
-        is_dimmed (frame, piece) ? frame->theme->dimmed
-                                 : trc_theme_hue (frame->theme, track->kinds[piece->kind].color)
-      };
+      /* On a dense screen, one device pixel is too faint to see. The last pixel of a wide event
+       * stays free, to part it from a neighbour of its colour. */
+      frame->spans[i] =
+          (TrcSpan){ piece->start, end - (end - piece->start >= room && end < sampling.width),
+                     is_dimmed (frame, piece)
+                         ? frame->theme->dimmed
+                         : trc_theme_hue (frame->theme, track->kinds[piece->kind].color) };
     }
   trc_canvas_stripe (frame->canvas, self->plot_x, y, self->lane_height - 1, frame->spans, n_pieces);
 
@@ -108,7 +110,7 @@ describe_device (const TrcTimeline *self, const TrcRow *row)
     g_string_append (text, _ ("no events"));
   else
     g_string_append_printf (text,
-                            g_dngettext (GETTEXT_PACKAGE, "no events, like the next %u device",
+                            g_dngettext (GETTEXT_PACKAGE, "no events, like the next device",
                                          "no events, like the next %u devices", row->n_empty),
                             row->n_empty);
 
