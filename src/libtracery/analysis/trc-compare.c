@@ -2,6 +2,8 @@
 
 #include "trc-compare.h"
 
+#include "trc-analysis.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -156,6 +158,65 @@ static gint64
 per_step (const TrcSide *side, gint64 total)
 {
   return total / (gint64) MAX (side->n_steps, 1);
+}
+
+typedef TRC_VEC (gint64) Starts;
+
+/* Those of the first host that has any. A part that is a range of time has none. */
+static gboolean
+find_steps (const TrcPart *part,
+            Starts *starts,
+            gint64 *mean_ps,
+            GCancellable *cancellable,
+            GError **error)
+{
+  g_autoptr (TrcModel) model = NULL;
+
+  if (part->filter->start_ps != G_MININT64 || part->filter->end_ps != G_MAXINT64)
+    return TRUE;
+  if ((model = trc_analyse (part->model, cancellable, error)) == NULL)
+    return FALSE;
+
+  TRC_VEC_FOREACH (step, &model->analysis->steps)
+    {
+      if (step->host != model->analysis->steps.data->host)
+        break;
+      if (!trc_vec_push (starts, step->start_ps))
+        return trc_fail_memory (error);
+      *mean_ps = trc_add (*mean_ps, step->end_ps - step->start_ps);
+    }
+  *mean_ps /= (gint64) MAX (starts->len, 1);
+  return TRUE;
+}
+
+gboolean
+trc_sides_measure (TrcSide *before,
+                   TrcSide *after,
+                   const TrcPart parts[2],
+                   TrcGrouping by,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  trc_autovec Starts first = { 0 };
+  trc_autovec Starts second = { 0 };
+
+  if (!find_steps (&parts[0], &first, &before->mean_step_ps, cancellable, error) ||
+      (first.len > 0 && !find_steps (&parts[1], &second, &after->mean_step_ps, cancellable, error)))
+    return FALSE;
+  if (second.len == 0)
+    {
+      first.len = 0;
+      before->mean_step_ps = 0;
+    }
+
+  if (!trc_side_measure (before, parts[0].model, by, parts[0].filter, first.data, first.len,
+                         cancellable, error) ||
+      !trc_side_measure (after, parts[1].model, by, parts[1].filter, second.data, second.len,
+                         cancellable, error))
+    return FALSE;
+  return by == TRC_BY_NAME || before->costs.len > 0 || after->costs.len > 0 ||
+         trc_fail (error, G_IO_ERROR_NOT_SUPPORTED,
+                   _ ("Neither side has ops, so they can be compared only by name"));
 }
 
 gint64

@@ -22,6 +22,7 @@ typedef struct
   TrcStrings *names;       /* shared by both sides; not owned */
   TRC_VEC (TrcCost) costs; /* by the id of the name */
   gsize n_steps;           /* 0 when costs are not per step */
+  gint64 mean_step_ps;
 } TrcSide;
 
 void trc_side_clear (TrcSide *side);
@@ -36,6 +37,20 @@ gboolean trc_side_measure (TrcSide *side,
                            gsize n_steps,
                            GCancellable *cancellable,
                            GError **error);
+
+typedef struct
+{
+  TrcModel *model;
+  const TrcFilter *filter;
+} TrcPart;
+
+/* Measures two parts of captures: per step if both have steps, and neither is a range of time. */
+gboolean trc_sides_measure (TrcSide *before,
+                            TrcSide *after,
+                            const TrcPart parts[2],
+                            TrcGrouping by,
+                            GCancellable *cancellable,
+                            GError **error);
 
 /* All costs together, per step if the side has steps. */
 gint64 trc_side_sum (const TrcSide *side);

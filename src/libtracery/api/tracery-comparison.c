@@ -2,7 +2,6 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-analysis.h"
 #include "analysis/trc-compare.h"
 
 #include <glib/gi18n-lib.h>
@@ -28,7 +27,6 @@ struct _TraceryComparison
   char *unit;
   gint64 totals[2];
   gint64 steps_ps[2];
-  gboolean per_step;
   guint n_steps[2];
 };
 
@@ -124,9 +122,8 @@ tracery_comparison_init (TraceryComparison *self)
  * Gets the rows, with the largest change first.
  *
  * Returns: (transfer none): `name`, `before`, `after`, `change`, `ratio`,
- *   `before_name`, `scope`, `unit` and `per_step`;
- * with several steps on each side, also `noise`,
- *   `verdict`, `before_spread` and `after_spread`
+ *   `before_name`, `scope`, `unit` and `per_step`; with several steps on each
+ *   side, also `noise`, `verdict`, `before_spread` and `after_spread`
  */
 TraceryTable *
 tracery_comparison_get_table (TraceryComparison *self)
@@ -165,7 +162,7 @@ tracery_comparison_get_per_step (TraceryComparison *self)
 {
   g_return_val_if_fail (TRACERY_IS_COMPARISON (self), FALSE);
 
-  return self->per_step;
+  return self->n_steps[AFTER] > 0;
 }
 
 /**
@@ -277,6 +274,8 @@ finish (TraceryComparison *self,
   self->totals[AFTER] = trc_side_sum (after);
   self->n_steps[BEFORE] = (guint) before->n_steps;
   self->n_steps[AFTER] = (guint) after->n_steps;
+  self->steps_ps[BEFORE] = before->mean_step_ps;
+  self->steps_ps[AFTER] = after->mean_step_ps;
   g_object_unref (self->table);
   self->table = trc_table_wrap (trc_compare_sides (before, after, titles[by], self->unit, error));
   return self->table != NULL;
@@ -394,49 +393,6 @@ compare_profiles (TraceryComparison *self,
          compare_trees (self, first, second, by, cancellable, error);
 }
 
-typedef TRC_VEC (gint64) Starts;
-
-/* Those of the first host that has any. A part that is a range of time has none. */
-static gboolean
-find_steps (const Part *part,
-            Starts *starts,
-            gint64 *mean_ps,
-            GCancellable *cancellable,
-            GError **error)
-{
-  const TrcFilter *filter = trc_filter_get (part->filter);
-  g_autoptr (TrcModel) model = NULL;
-
-  if (filter->start_ps != G_MININT64 || filter->end_ps != G_MAXINT64)
-    return TRUE;
-  if ((model = trc_analyse (trc_document_get_model (part->document), cancellable, error)) == NULL)
-    return FALSE;
-
-  TRC_VEC_FOREACH (step, &model->analysis->steps)
-    {
-      if (step->host != model->analysis->steps.data->host)
-        break;
-      if (!trc_vec_push (starts, step->start_ps))
-        return trc_fail_memory (error);
-      *mean_ps = trc_add (*mean_ps, step->end_ps - step->start_ps);
-    }
-  *mean_ps /= (gint64) MAX (starts->len, 1);
-  return TRUE;
-}
-
-static gboolean
-measure (TrcSide *side,
-         const Part *part,
-         const Starts *starts,
-         TraceryGrouping by,
-         GCancellable *cancellable,
-         GError **error)
-{
-  return trc_side_measure (side, trc_document_get_model (part->document), (TrcGrouping) by,
-                           trc_filter_get (part->filter), starts->data, starts->len, cancellable,
-                           error);
-}
-
 static gboolean
 compare_captures (TraceryComparison *self,
                   const Part *parts,
@@ -447,24 +403,13 @@ compare_captures (TraceryComparison *self,
   g_autoptr (TrcStrings) names = trc_strings_new ();
   g_auto (TrcSide) before = { names };
   g_auto (TrcSide) after = { names };
-  trc_autovec Starts first = { 0 };
-  trc_autovec Starts second = { 0 };
+  const TrcPart captures[] = {
+    { trc_document_get_model (parts[BEFORE].document), trc_filter_get (parts[BEFORE].filter) },
+    { trc_document_get_model (parts[AFTER].document), trc_filter_get (parts[AFTER].filter) },
+  };
 
-  if (!find_steps (&parts[BEFORE], &first, &self->steps_ps[BEFORE], cancellable, error) ||
-      (first.len > 0 &&
-       !find_steps (&parts[AFTER], &second, &self->steps_ps[AFTER], cancellable, error)))
-    return FALSE;
-
-  self->per_step = second.len > 0;
-  if (!self->per_step)
-    self->steps_ps[BEFORE] = (gint64) (first.len = 0);
-  if (!measure (&before, &parts[BEFORE], &first, by, cancellable, error) ||
-      !measure (&after, &parts[AFTER], &second, by, cancellable, error))
-    return FALSE;
-  if (by != TRACERY_GROUPING_NAME && before.costs.len == 0 && after.costs.len == 0)
-    return trc_fail (error, G_IO_ERROR_NOT_SUPPORTED,
-                     _ ("Neither side has ops, so they can be compared only by name"));
-  return finish (self, &before, &after, by, error);
+  return trc_sides_measure (&before, &after, captures, (TrcGrouping) by, cancellable, error) &&
+         finish (self, &before, &after, by, error);
 }
 
 static gboolean
