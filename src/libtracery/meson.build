@@ -31,6 +31,7 @@ core_sources = files(
   'formats/trc-frames.c',
   'formats/trc-hlo.c',
   'formats/trc-load.c',
+  'formats/trc-message.c',
   'formats/trc-otlp-json.c',
   'formats/trc-otlp-layouts.c',
   'formats/trc-otlp-message.c',

@@ -137,11 +137,20 @@ start_capture (void)
   return space;
 }
 
+static TrcProgram *
+decode_program (GBytes *input)
+{
+  TrcProgram *program;
+
+  trc_hlo_decode (g_bytes_get_data (input, NULL), g_bytes_get_size (input), &program, NULL);
+  return program;
+}
+
 /* The program is put in a capture in which its instructions run. */
 static TraceryDocument *
 load_hlo (GBytes *input)
 {
-  TrcProgram *program = trc_hlo_decode (g_bytes_get_data (input, NULL), g_bytes_get_size (input));
+  TrcProgram *program = decode_program (input);
   g_autoptr (TestXSpace) space = NULL;
   g_autoptr (GBytes) capture = NULL;
   GByteArray *bytes;

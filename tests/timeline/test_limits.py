@@ -85,6 +85,13 @@ class Limits(FormatCase):
             self.assertRegex(done.stderr, "big: .*not enough memory")
         self.assertEqual(statuses, {0, 1})
 
+    def test_running_out_of_memory_is_not_taken_for_damage(self):
+        if SANITIZED:
+            self.skipTest("memory cannot be capped under a sanitizer")
+        frames = field(1, message({2: 4})) * MIB
+        path = self.write("big", message({1: "/a.py", 2: {1: "op@", 2: frames}}))
+        self.assert_refused(path, "not enough memory", **capped(memory=48 * MIB))
+
     def test_running_out_of_disk(self):
         path = self.write("big.gz", gzip.compress(repeated({2: 0}, MIB)))
         self.assert_refused(path, "cache folder", **capped(disk=MIB))

@@ -138,9 +138,10 @@ decode (Entry *entry, GError **error)
   if ((args = trc_reader_read_kind (&reader, entry->device, entry->kind, error)) == NULL)
     return FALSE;
 
-  if ((bytes = find_program_bytes (args)) != NULL)
-    entry->program =
-        entry->device->decoder->decode_program ((const guint8 *) bytes->text, bytes->size);
+  if ((bytes = find_program_bytes (args)) != NULL &&
+      !entry->device->decoder->decode_program ((const guint8 *) bytes->text, bytes->size,
+                                               &entry->program, error))
+    return FALSE;
   entry->is_decoded = TRUE;
   return TRUE;
 }

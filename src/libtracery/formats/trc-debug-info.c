@@ -152,7 +152,10 @@ read_entries (Importer *self,
   trc_job_begin_stage (job, 0.25, wire.end);
   while (next_field (&wire, number, &field, error))
     {
-      g_autoptr (TrcMessage) message = trc_message_unpack (descriptor, &field);
+      g_autoptr (TrcMessage) message = NULL;
+
+      if (!trc_message_unpack (descriptor, field.data, field.value, &message, error))
+        return FALSE;
 
       trc_damage_add (&self->damage, message == NULL, wire.field_offset);
       if ((message != NULL && !add (self, message, error)) ||

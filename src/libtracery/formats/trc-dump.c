@@ -194,7 +194,9 @@ add_record (Importer *self, const TrcField *payload, TrcSource *source, GError *
 
   self->field = trc_field_number (&content);
   if (descriptors[self->field] != NULL &&
-      (message = trc_message_unpack (descriptors[self->field], &content)) == NULL)
+      !trc_message_unpack (descriptors[self->field], content.data, content.value, &message, error))
+    return TRC_RECORD_FAILED;
+  if (descriptors[self->field] != NULL && message == NULL)
     return skip_record (self, error);
 
   if (self->field == FIELD_SOURCE_FILE)

@@ -4,6 +4,7 @@
 
 #include "frames.pb-c.h"
 #include "trc-format.h"
+#include "trc-message.h"
 
 /* What the importers of TensorFlow's two kinds of stack frame file share. */
 typedef struct
@@ -31,20 +32,3 @@ gboolean trc_frames_allow_depth (TrcFrames *self, gsize depth);
 gboolean trc_frames_finish (TrcFrames *self, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcFrames, trc_frames_clear)
-
-/* Any unpacked message, for g_autoptr(). */
-typedef void TrcMessage;
-
-static inline TrcMessage *
-trc_message_unpack (const ProtobufCMessageDescriptor *descriptor, const TrcField *field)
-{
-  return protobuf_c_message_unpack (descriptor, NULL, field->value, field->data);
-}
-
-static inline void
-trc_message_free (TrcMessage *message)
-{
-  protobuf_c_message_free_unpacked (message, NULL);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcMessage, trc_message_free)

@@ -3,6 +3,7 @@
 #include "trc-hlo.h"
 
 #include "hlo.pb-c.h"
+#include "trc-message.h"
 
 typedef struct
 {
@@ -146,7 +147,7 @@ add_names (Decoder *self, TrcIds *ids, char **names, gsize count)
 }
 
 static TrcProgram *
-convert (const Trc__Pb__HloModule *module)
+convert (const Trc__Pb__HloModule *module, GError **error)
 {
   Decoder self = { trc_program_new (), module->stack_frame_index };
   gboolean done =
@@ -165,19 +166,20 @@ convert (const Trc__Pb__HloModule *module)
   trc_vec_clear (&self.functions);
   trc_vec_clear (&self.root_opcodes);
   trc_index_clear (&self.computation_ids);
-  if (!done || !trc_stacks_check (self.program->stacks, NULL))
+  if (!(done ? trc_stacks_check (self.program->stacks, error) : trc_fail_memory (error)))
     g_clear_pointer (&self.program, trc_program_free);
   return self.program;
 }
 
-TrcProgram *
-trc_hlo_decode (const guint8 *data, gsize size)
+gboolean
+trc_hlo_decode (const guint8 *data, gsize size, TrcProgram **program, GError **error)
 {
-  Trc__Pb__Hlo *message = trc__pb__hlo__unpack (NULL, size, data);
-  TrcProgram *program =
-      message != NULL && message->module != NULL ? convert (message->module) : NULL;
+  g_autoptr (TrcMessage) message = NULL;
+  const Trc__Pb__Hlo *hlo;
 
-  if (message != NULL)
-    trc__pb__hlo__free_unpacked (message, NULL);
-  return program;
+  *program = NULL;
+  if (!trc_message_unpack (&trc__pb__hlo__descriptor, data, size, &message, error))
+    return FALSE;
+  hlo = message;
+  return hlo == NULL || hlo->module == NULL || (*program = convert (hlo->module, error)) != NULL;
 }

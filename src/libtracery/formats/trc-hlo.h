@@ -4,5 +4,5 @@
 
 #include "store/trc-program.h"
 
-/* Gives NULL for bytes that are no HloProto, and when memory runs out. */
-TrcProgram *trc_hlo_decode (const guint8 *data, gsize size);
+/* For bytes that are no HloProto, `*program` is NULL, which is no failure. */
+gboolean trc_hlo_decode (const guint8 *data, gsize size, TrcProgram **program, GError **error);

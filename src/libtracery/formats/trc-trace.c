@@ -5,6 +5,7 @@
 #include "trc-format.h"
 
 #include "trace.pb-c.h"
+#include "trc-message.h"
 
 typedef struct
 {
@@ -144,11 +145,15 @@ skip_damaged (Importer *self, const TrcFileWire *wire)
 static gboolean
 add_device (Importer *self, const TrcFileWire *wire, const TrcField *field, GError **error)
 {
-  Trc__Pb__DeviceEntry *entry = trc__pb__device_entry__unpack (NULL, field->value, field->data);
+  g_autoptr (TrcMessage) message = NULL;
+  const Trc__Pb__DeviceEntry *entry;
   TrcDevice *device;
   gboolean done;
 
-  if (entry == NULL)
+  if (!trc_message_unpack (&trc__pb__device_entry__descriptor, field->data, field->value, &message,
+                           error))
+    return FALSE;
+  if ((entry = message) == NULL)
     return skip_damaged (self, wire);
 
   device = ensure_device (self, entry->key, "", error);
@@ -169,7 +174,6 @@ add_device (Importer *self, const TrcFileWire *wire, const TrcField *field, GErr
       if (done && resource->value != NULL && resource->value->sort_index != 0)
         row->track->key = resource->value->sort_index;
     }
-  trc__pb__device_entry__free_unpacked (entry, NULL);
   return done;
 }
 

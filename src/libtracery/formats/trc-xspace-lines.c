@@ -4,6 +4,7 @@
 
 #include "trc-xspace-private.h"
 
+#include "trc-message.h"
 #include "xspace.pb-c.h"
 
 /* A base of 107 days or more cannot count from the start of a capture. */
@@ -33,13 +34,17 @@ gather_header (Bytes *header, const TrcSlice *slice, TrcWindow *window, GError *
 static gboolean
 place_line (TrcImport *import, TrcLine *line, const Bytes *header, TrcIndex *rows, GError **error)
 {
-  Trc__Pb__XLine *message = trc__pb__xline__unpack (NULL, header->len, header->data);
+  g_autoptr (TrcMessage) unpacked = NULL;
+  const Trc__Pb__XLine *message;
   TrcDevice *device = line->plane->device;
   const char *name;
   gint64 key;
   guint32 row;
 
-  if (message == NULL)
+  if (!trc_message_unpack (&trc__pb__xline__descriptor, header->data, header->len, &unpacked,
+                           error))
+    return FALSE;
+  if ((message = unpacked) == NULL)
     {
       trc_import_warn_damaged (import, (TrcDamage){ 1, line->extent.offset });
       return TRUE;
@@ -49,7 +54,6 @@ place_line (TrcImport *import, TrcLine *line, const Bytes *header, TrcIndex *row
                           *message->display_name != '\0' ? message->display_name : message->name);
   key = message->display_id != 0 ? message->display_id : message->id;
   line->timestamp_ns = message->timestamp_ns;
-  trc__pb__xline__free_unpacked (message, NULL);
 
   if ((row = trc_index_add (rows, (guint64) key)) == TRC_NONE)
     return trc_fail_memory (error);

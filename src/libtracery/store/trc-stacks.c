@@ -169,12 +169,16 @@ trc_path_is_library (const char *path)
          (python != NULL && g_ascii_isdigit (python[strlen ("/lib/python")]));
 }
 
+/* No real call goes this far through libraries, and many ops can share one very deep stack. */
+#define MAX_LIBRARY_DEPTH 1024
+
 guint32
 trc_stacks_find_user_frame (const TrcStacks *stacks, guint32 stack)
 {
   guint32 innermost = 0;
 
-  for (; stack != 0; stack = trc_stacks_parent (stacks, stack))
+  for (guint depth = 0; stack != 0 && depth < MAX_LIBRARY_DEPTH;
+       depth++, stack = trc_stacks_parent (stacks, stack))
     {
       guint32 frame = trc_stacks_top (stacks, stack);
       guint32 file = stacks->frames.data[frame].file;

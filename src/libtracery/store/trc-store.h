@@ -40,7 +40,8 @@ typedef struct
                          TrcArgs *args,
                          GError **error);
   GDestroyNotify free_tables;
-  TrcProgram *(*decode_program) (const guint8 *data, gsize size); /* from a binary argument */
+  /* From a binary argument. */
+  gboolean (*decode_program) (const guint8 *data, gsize size, TrcProgram **program, GError **error);
 } TrcDecoder;
 
 /* In the order in which they are listed. */
