@@ -306,6 +306,29 @@ reset_gestures (GtkWidget *window)
     }
 }
 
+static gboolean
+free_next (gpointer data)
+{
+  GPtrArray *parts = data;
+
+  g_ptr_array_remove_index (parts, parts->len - 1);
+  return parts->len > 0;
+}
+
+/* Freeing all views at once would hold up the other windows. Their session goes last. */
+static void
+free_views_in_turns (AppWindow *self)
+{
+  GPtrArray *parts = g_ptr_array_new_with_free_func (g_object_unref);
+
+  g_ptr_array_add (parts, g_object_ref (self->session));
+  g_ptr_array_add (parts, g_object_ref (self->source));
+  for (GtkWidget *view = gtk_widget_get_first_child (GTK_WIDGET (self->views)); view != NULL;
+       view = gtk_widget_get_next_sibling (view))
+    g_ptr_array_add (parts, g_object_ref (view));
+  g_idle_add_full (G_PRIORITY_LOW, free_next, parts, (GDestroyNotify) g_ptr_array_unref);
+}
+
 /* A dialog or a load may outlive the window, so work stops here and not in dispose. */
 static void
 app_window_unrealize (GtkWidget *widget)
@@ -329,6 +352,7 @@ app_window_unrealize (GtkWidget *widget)
   app_job_cancel (&self->steps_job);
   app_opener_close (self->opener);
   app_session_close (self->session);
+  free_views_in_turns (self);
   GTK_WIDGET_CLASS (app_window_parent_class)->unrealize (widget);
 }
 

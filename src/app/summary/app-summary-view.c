@@ -22,7 +22,7 @@ struct _AppSummaryView
   AppSummary *summary;
   AppJob summary_job;
   AppJob growth_job;
-  guint fill_source;
+  guint fill_id;
   guint n_filled; /* sections */
   guint step;     /* that the growth table is about */
 
@@ -195,19 +195,19 @@ show_capture (AppSummaryView *self)
   app_findings_fill_capture (self->capture, app_session_get_document (self->session));
 }
 
-/* One section in each turn of the main loop, because building them all takes several frames. */
+/* One section a frame, because building and laying out all of them takes several frames' time. */
 static gboolean
-fill_section (gpointer data)
+fill_section (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   static void (*const sections[]) (
       AppSummaryView *) = { show_findings, show_steps,    show_devices,      show_gaps,
                             show_ops,      show_counters, show_compilations, show_capture };
-  AppSummaryView *self = data;
+  AppSummaryView *self = APP_SUMMARY_VIEW (widget);
 
   sections[self->n_filled++](self);
   if (self->n_filled == G_N_ELEMENTS (sections))
-    self->fill_source = 0;
-  return self->fill_source != 0;
+    self->fill_id = 0;
+  return self->fill_id != 0;
 }
 
 static gpointer
@@ -229,7 +229,7 @@ show_summary (gpointer owner, gpointer summary, const AppInput *input, const GEr
 
   self->summary = g_object_ref (summary);
   self->n_filled = 0;
-  self->fill_source = g_idle_add (fill_section, self);
+  self->fill_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), fill_section, NULL, NULL);
 }
 
 static void
@@ -248,7 +248,9 @@ forget (AppSummaryView *self)
 {
   app_job_cancel (&self->summary_job);
   app_job_cancel (&self->growth_job);
-  g_clear_handle_id (&self->fill_source, g_source_remove);
+  if (self->fill_id != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->fill_id);
+  self->fill_id = 0;
   g_clear_object (&self->summary);
 }
 
