@@ -89,6 +89,10 @@ class BadInput(TestCase):
         self.check(b"".join([first, b"exporter stopped\n", second]), folded(tree(load(LINES))),
                    {"damaged-record": 1})
 
+    def test_stray_quote_costs_only_its_line(self):
+        self.check(b"{'resourceProfiles': []}\n" + LINES, folded(tree(load(LINES))),
+                   {"damaged-record": 1})
+
     def test_damaged_record_among_good_ones(self):
         content = framed(otlp("a"), gzip.compress(otlp("x"))[:-12], otlp("b"))
         self.check(content, {"a": 1, "b": 1}, {"damaged-record": 1})

@@ -243,6 +243,14 @@ skip_separators (TrcWindow *window, guint64 offset)
   return offset;
 }
 
+static guint64
+skip_line (TrcWindow *window, guint64 offset)
+{
+  while (offset < trc_source_get_size (window->source) && !has_text_at (window, offset, "\n"))
+    offset++;
+  return offset;
+}
+
 static gboolean
 read_json (Importer *self, TrcWindow *window, GError **error)
 {
@@ -251,12 +259,20 @@ read_json (Importer *self, TrcWindow *window, GError **error)
 
   for (guint64 start; (start = skip_separators (window, end)) < size;)
     {
-      if (g_cancellable_set_error_if_cancelled (self->import->job->cancellable, error) ||
-          !scan_document (window, start, &end, &is_whole, error))
+      GError *failure = NULL;
+
+      if (g_cancellable_set_error_if_cancelled (self->import->job->cancellable, error))
         return FALSE;
-      if (!(is_whole ? read_document (self, window, start, end, error)
-            : end == size && has_text_at (window, start, "{") ? lose_cut_record (self, start)
-                                                              : lose_damaged_record (self, start)))
+      if (!scan_document (window, start, &end, &is_whole, &failure))
+        {
+          if (!survive (self, failure, error))
+            return FALSE;
+          end = skip_line (window, end);
+        }
+      else if (!(is_whole ? read_document (self, window, start, end, error)
+                 : end == size && has_text_at (window, start, "{")
+                     ? lose_cut_record (self, start)
+                     : lose_damaged_record (self, start)))
         return FALSE;
     }
   return TRUE;
