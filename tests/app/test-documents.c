@@ -190,6 +190,26 @@ test_reload (void)
 }
 
 static void
+test_reload_keeps_derived_pin (void)
+{
+  AppWindow *window = test_window_new ("timeline/jax-train.xplane.pb.zst");
+  AppSession *session = app_window_get_session (window);
+  g_autoptr (TraceryTrack) derived =
+      g_list_model_get_item (tracery_analysis_get_tracks (app_session_get_analysis (session)), 0);
+  g_autoptr (TraceryDocument) old = g_object_ref (get_document (window));
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint id = tracery_track_get_id (derived);
+
+  g_object_set (session, "pinned-tracks", g_array_append_val (ids, id), NULL);
+  test_activate (window, "win.reload");
+  g_assert_true (get_document (window) != old);
+  g_assert_nonnull (app_session_get_pinned_tracks (session));
+  g_assert_cmpmem (app_session_get_pinned_tracks (session)->data,
+                   app_session_get_pinned_tracks (session)->len * sizeof id, &id, sizeof id);
+  test_window_close (window);
+}
+
+static void
 test_layout (void)
 {
   AppWindow *window = test_window_new ("profiles/transcoded-1.9.otlp.gz");
@@ -314,6 +334,7 @@ main (int argc, char **argv)
   g_test_add_func ("/documents/cancel", test_cancel);
   g_test_add_func ("/documents/runs", test_runs);
   g_test_add_func ("/documents/reload", test_reload);
+  g_test_add_func ("/documents/reload-keeps-derived-pin", test_reload_keeps_derived_pin);
   g_test_add_func ("/documents/layout", test_layout);
   g_test_add_func ("/documents/dialogs", test_dialogs);
   g_test_add_func ("/documents/remembered", test_remembered);

@@ -268,6 +268,29 @@ test_layouts (void)
   g_assert_cmpuint (app_key_get_command (GDK_KEY_Left, 113), ==, GDK_KEY_Left);
 }
 
+static int
+measure_rows (AppWindow *window)
+{
+  int position, page, total;
+
+  trc_timeline_get_scroll (test_get_painter (window), &position, &page, &total);
+  return total;
+}
+
+/* Bookkeeping events have lanes of their own. */
+static void
+test_bookkeeping (void)
+{
+  AppWindow *window = test_window_new ("timeline/jax-train.xplane.pb.zst");
+  int height = measure_rows (window);
+
+  test_activate (test_get_timeline (window), "timeline.show-bookkeeping");
+  g_assert_cmpint (measure_rows (window), >, height);
+  test_activate (test_get_timeline (window), "timeline.show-bookkeeping");
+  g_assert_cmpint (measure_rows (window), ==, height);
+  test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -281,5 +304,6 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/tracks", test_tracks);
   g_test_add_func ("/timeline/large-text", test_large_text);
   g_test_add_func ("/timeline/layouts", test_layouts);
+  g_test_add_func ("/timeline/bookkeeping", test_bookkeeping);
   return test_app_run ();
 }
