@@ -93,8 +93,6 @@ class RandomTrees(TestCase):
             totals = add_up((tuple(s[:n + 1]), w) for s, w in samples for n in range(len(s)))
             self.assertEqual(walk(calls), {p: (own.get(p, 0), t) for p, t in totals.items()})
 
-    
-
 
 class Cases(TestCase):
     def test_a_sum_of_zero_keeps_its_children(self):

@@ -147,7 +147,8 @@ class Layouts(TestCase):
         content = bytes(data.profile([{1: data.stack("f"), 2: 7, 5: times(EPOCH)}]))
         for layout, found, weight in (None, "1.10", 1), ("1.9", "1.9", 7):
             document = load(content, layout=layout)
-            self.assertEqual((document.get_otlp_layout(), tree(document).get_total()), (found, weight))
+            self.assertEqual((document.get_otlp_layout(), tree(document).get_total()),
+                             (found, weight))
         with self.assertRaisesRegex(Error, "layout 2.0 are not supported"):
             load(content, layout="2.0")
 
