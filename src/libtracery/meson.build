@@ -3,6 +3,7 @@ core_sources = files(
   'store/trc-debug.c',
   'store/trc-index.c',
   'store/trc-job.c',
+  'store/trc-lane-tree.c',
   'store/trc-lanes-build.c',
   'store/trc-lanes.c',
   'store/trc-memory.c',

@@ -4,6 +4,7 @@
 
 #include "random-track.h"
 
+#include "store/trc-lane-tree.h"
 #include "store/trc-lanes.h"
 
 static const TrackShape shapes[] = {
@@ -57,31 +58,61 @@ check_lanes (const TrcTrack *track)
     g_assert_cmpuint (track->lanes[lane].n_events, ==, seen[lane]);
 }
 
+/* Durations that agree to one part in 32,768 count as equal. */
 static void
-check_node (const TrcTrack *track, const TrcNode *node, const guint32 *events, gsize count)
+check_longest (const TrcTrack *track,
+               const guint32 *events,
+               gsize count,
+               gsize longest,
+               guint32 kind,
+               guint32 weight)
 {
-  guint32 longest = events[0];
+  gint64 longest_ps;
 
+  g_assert_cmpuint (longest, <, count);
+  longest_ps = track->duration_ps[events[longest]];
   for (gsize i = 0; i < count; i++)
-    if (track->duration_ps[events[i]] > track->duration_ps[longest])
-      longest = events[i];
-  g_assert_cmpuint (node->longest, ==, longest);
-  g_assert_cmpint (node->longest_ps, ==, track->duration_ps[longest]);
-  g_assert_cmpuint (node->kind, ==, trc_tag_kind (track->tags[longest]));
-  g_assert_cmpint (node->start_ps, ==, track->start_ps[events[0]]);
-  g_assert_cmpint (node->end_ps, ==, trc_track_end (track, events[count - 1]));
+    g_assert_cmpint (track->duration_ps[events[i]], <=, longest_ps + longest_ps / 32768);
+  g_assert_cmpuint (weight, ==, trc_weigh (longest_ps));
+  g_assert_cmpuint (kind, ==, trc_tag_kind (track->tags[events[longest]]));
 }
 
 static void
 check_tree (const TrcTrack *track, guint32 lane)
 {
   TrcLevels levels = trc_lane_levels (&track->lanes[lane]);
+  const guint32 *events = trc_lane_events (track, lane);
   gsize n_events = track->lanes[lane].n_events, span = TRC_LEAF_SIZE;
 
   for (guint level = 0; level < levels.n_levels; level++, span *= TRC_FAN_OUT)
     for (gsize first = 0; first < n_events; first += span)
-      check_node (track, &track->nodes[levels.first[level] + first / span],
-                  trc_lane_events (track, lane) + first, MIN (span, n_events - first));
+      {
+        const TrcNode *node = &track->nodes[levels.first[level] + first / span];
+        gsize count = MIN (span, n_events - first);
+
+        check_longest (track, events + first, count, node->longest - first, node->kind,
+                       node->weight);
+        g_assert_cmpint (node->start_ps, ==, track->start_ps[events[first]]);
+        g_assert_cmpint (node->end_ps, ==, trc_track_end (track, events[first + count - 1]));
+      }
+
+  for (gsize first = 0; levels.n_levels > 0 && first < n_events; first += TRC_QUARTET_SIZE)
+    {
+      const TrcNode *leaf = &track->nodes[levels.first[0] + first / TRC_LEAF_SIZE];
+      TrcQuartet quartet =
+          track->quartets[track->lanes[lane].first_quartet + first / TRC_QUARTET_SIZE];
+      gsize count = MIN (TRC_QUARTET_SIZE, n_events - first);
+      gint64 tick_ps = 1;
+
+      while ((leaf->end_ps - leaf->start_ps) / tick_ps > 255)
+        tick_ps *= 2;
+      check_longest (track, events + first, count, quartet.longest, quartet.kind, quartet.weight);
+      g_assert_cmpint (quartet.start, ==,
+                       (track->start_ps[events[first]] - leaf->start_ps) / tick_ps);
+      g_assert_cmpint (quartet.end, ==,
+                       (trc_track_end (track, events[first + count - 1]) - leaf->start_ps) /
+                           tick_ps);
+    }
 }
 
 static guint32

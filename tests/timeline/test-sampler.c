@@ -5,6 +5,7 @@
 #include "random-track.h"
 
 #include "paint/trc-sampler.h"
+#include "store/trc-lane-tree.h"
 #include "store/trc-lanes.h"
 
 #define MAX_WIDTH 400
@@ -34,21 +35,24 @@ is_hit (const TrcTrack *track, const TrcSampling *view, guint32 event)
 #define SLACK 3
 
 static void
-check_pieces (const TrcTrack *track, const TrcSampling *view, const TrcPiece *pieces, gsize count)
+check_pieces (const TrcTrack *track,
+              guint32 lane,
+              const TrcSampling *view,
+              const TrcPiece *pieces,
+              gsize count)
 {
   for (gsize i = 0; i < count; i++)
     {
       const TrcPiece *piece = &pieces[i];
+      guint32 event = trc_lane_events (track, lane)[piece->position];
 
       g_assert_cmpint (piece->start, >=, i > 0 ? piece[-1].end : 0);
       g_assert_cmpint (piece->start, <, piece->end);
       g_assert_cmpint (piece->end, <=, view->width);
-      g_assert_cmpuint (piece->kind, ==, trc_tag_kind (track->tags[piece->event]));
-      g_assert_cmpint ((piece->weight & TRC_WEIGHT_HIT) != 0, ==,
-                       is_hit (track, view, piece->event));
-      g_assert_cmpint (piece->start, >=, to_pixel (view, track->start_ps[piece->event]) - SLACK);
-      g_assert_cmpint (piece->end, <=,
-                       to_pixel (view, trc_track_end (track, piece->event)) + 1 + SLACK);
+      g_assert_cmpuint (piece->kind, ==, trc_tag_kind (track->tags[event]));
+      g_assert_cmpint ((piece->weight & TRC_WEIGHT_HIT) != 0, ==, is_hit (track, view, event));
+      g_assert_cmpint (piece->start, >=, to_pixel (view, track->start_ps[event]) - SLACK);
+      g_assert_cmpint (piece->end, <=, to_pixel (view, trc_track_end (track, event)) + 1 + SLACK);
     }
 }
 
@@ -59,7 +63,7 @@ check_lane (const TrcTrack *track, guint32 lane, const TrcSampling *view)
   gsize count = trc_sample_lane (track, lane, view, pieces);
   const TrcPiece *shown[MAX_WIDTH] = { NULL };
 
-  check_pieces (track, view, pieces, count);
+  check_pieces (track, lane, view, pieces, count);
   for (gsize i = 0; i < count; i++)
     for (int x = pieces[i].start; x < pieces[i].end; x++)
       shown[x] = &pieces[i];
@@ -69,7 +73,7 @@ check_lane (const TrcTrack *track, guint32 lane, const TrcSampling *view)
       guint32 event = trc_lane_events (track, lane)[i];
       int left = to_pixel (view, track->start_ps[event]),
           right = to_pixel (view, trc_track_end (track, event));
-      guint64 heaviest = 0;
+      guint32 heaviest = 0;
       gboolean any = FALSE;
 
       if (trc_track_end (track, event) <= view->start_ps || track->start_ps[event] >= view->end_ps)
@@ -77,7 +81,7 @@ check_lane (const TrcTrack *track, guint32 lane, const TrcSampling *view)
 
       /* The inside of an event is its own, and only something heavier may hide it altogether. */
       for (int x = left + SLACK; x < right - SLACK; x++)
-        g_assert_true (shown[x] != NULL && shown[x]->event == event);
+        g_assert_true (shown[x] != NULL && shown[x]->position == i);
       for (int x = MAX (0, left - SLACK); x <= MIN (view->width - 1, right + SLACK); x++)
         {
           any |= shown[x] != NULL;
@@ -86,7 +90,7 @@ check_lane (const TrcTrack *track, guint32 lane, const TrcSampling *view)
       g_assert_true (any);
       g_assert_cmpuint (heaviest, >=,
                         is_hit (track, view, event) ? TRC_WEIGHT_HIT
-                                                    : (guint64) track->duration_ps[event]);
+                                                    : trc_weigh (track->duration_ps[event]));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "trc-hits.h"
 
+#include "store/trc-lane-tree.h"
 #include "store/trc-lanes.h"
 
 #define GROUP_WORDS 8
@@ -60,7 +61,7 @@ mark_nodes (TrcTrackHits *hits, const TrcTrack *track, guint32 lane)
       for (gsize i = first; i < MIN (first + TRC_LEAF_SIZE, n_events); i++)
         if (hits->bits[events[i] / 64] >> events[i] % 64 & 1)
           {
-            *node = events[i];
+            *node = (guint32) i;
             break;
           }
     }

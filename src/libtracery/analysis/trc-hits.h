@@ -9,7 +9,7 @@ typedef struct
 {
   guint64 *bits;
   guint32 *ranks;   /* the number of hits before each group of words */
-  guint32 *in_node; /* for each node of the track's lanes, a hit below it, or TRC_NONE */
+  guint32 *in_node; /* for each node of the track's lanes, a hit's position, or TRC_NONE */
   guint32 count;
   guint64 n_before; /* on earlier tracks */
 } TrcTrackHits;

@@ -1,236 +1,270 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Goes down a lane's tree a level at a time, so that what the next level needs is on its way
+ * from memory by then. Whatever is narrow enough bids for the pixel in which it starts. */
+
 #include "trc-sampler.h"
 
+#include "store/trc-lane-tree.h"
 #include "store/trc-lanes.h"
 
-#define BATCH_SIZE 16
-/* A leaf this narrow shows its longest event throughout. That halves the events
- * that the densest frame reads, and moves none by more than can be seen. */
-#define LEAF_PIXELS 2
+/* A leaf or quartet this narrow shows its longest event throughout, which moves none by more
+ * than can be seen. */
+#define WHOLE_PIXELS 2
+/* With longer ticks, a quartet's place is too vague to draw. */
+#define MAX_TICK_PIXELS 0.25
+#define FETCH_AHEAD ((gsize) 8)
 
-/* A node that is shown as one piece, or a leaf whose events are looked at. */
 typedef struct
 {
-  guint32 number; /* of the node in its track, or of the leaf in its lane */
-  gboolean is_whole;
-} Stop;
+  guint64 rank; /* the weight, and the position's complement to settle ties; 0 for no bid */
+  guint32 kind;
+  int end;
+} Bid;
+
+/* Numbers of nodes or quartets that are too wide to show whole. */
+typedef struct
+{
+  guint32 *data;
+  gsize len;
+} Wide;
 
 typedef struct
 {
   const TrcTrack *track;
   const guint32 *events;
   gsize n_events;
-  TrcLevels levels;
-  TrcSampling sampling;
-  gint64 pixel_ps, leaf_ps;
-  double pixels_per_ps, ps_per_pixel;
-  TrcPiece *pieces;
-  TrcPiece *next;
-
-  /* A dense frame is bound by cache misses, so stops wait here to be fetched together. */
-  Stop batch[BATCH_SIZE];
-  guint n_stops;
+  TrcSampling view;
+  double pixels_per_ps;
+  Bid *bids; /* by pixel */
 } Walk;
-
-static inline int
-to_pixel (const Walk *walk, gint64 time_ps)
-{
-  return (int) ((double) (CLAMP (time_ps, walk->sampling.start_ps, walk->sampling.end_ps) -
-                          walk->sampling.start_ps) *
-                walk->pixels_per_ps);
-}
 
 static inline gboolean
 is_outside (const Walk *walk, gint64 start_ps, gint64 end_ps)
 {
-  return end_ps < walk->sampling.start_ps || start_ps > walk->sampling.end_ps;
+  return end_ps < walk->view.start_ps || start_ps > walk->view.end_ps;
 }
 
-/* Pieces come in time order, so a new one can only share its first pixel, and
- * only with the last. Gives NULL if it is hidden; else the caller names its event. */
-static inline TrcPiece *
-claim (Walk *walk, int start, int end, guint64 weight)
+static inline int
+to_pixel (const Walk *walk, gint64 time_ps)
 {
-  start = MIN (start, walk->sampling.width - 1);
-  end = CLAMP (end, start + 1, walk->sampling.width);
+  return (int) ((double) (CLAMP (time_ps, walk->view.start_ps, walk->view.end_ps) -
+                          walk->view.start_ps) *
+                walk->pixels_per_ps);
+}
 
-  if (walk->next > walk->pieces && walk->next[-1].end > start)
+/* Has no branch, as which bid wins cannot be foreseen. */
+static inline void
+bid (const Walk *walk, int start, int end, gsize position, guint32 kind, guint32 weight)
+{
+  Bid *best = &walk->bids[MIN (start, walk->view.width - 1)];
+  guint64 rank = trc_pair (weight, ~(guint32) position);
+
+  best->kind ^= (best->kind ^ kind) & -(guint32) (rank > best->rank);
+  best->rank = MAX (best->rank, rank);
+  best->end = MAX (best->end, end);
+}
+
+static void
+bid_for_hit (const Walk *walk, int start, int end, gsize position, guint32 weight)
+{
+  bid (walk, start, end, position, trc_tag_kind (walk->track->tags[walk->events[position]]),
+       weight | TRC_WEIGHT_HIT);
+}
+
+static inline gboolean
+is_hit (const Walk *walk, gsize position)
+{
+  return G_UNLIKELY (walk->view.hits != NULL) &&
+         trc_track_hits_has (walk->view.hits, walk->events[position]);
+}
+
+/* `level` is where the level's nodes begin and end in the track. */
+static void
+visit_nodes (Walk walk, const guint32 *level, int whole_pixels, Wide parents, Wide *wide)
+{
+  const TrcNode *nodes = walk.track->nodes + level[0];
+  gint64 whole_ps =
+      trc_multiply ((walk.view.end_ps - walk.view.start_ps) / walk.view.width, whole_pixels);
+  gsize count = 0;
+
+  for (gsize i = 0; i < parents.len; i++)
     {
-      TrcPiece *last = walk->next - 1;
+      guint32 first = parents.data[i] * TRC_FAN_OUT,
+              last = MIN (first + TRC_FAN_OUT, level[1] - level[0]) - 1;
+      const TrcNode *ahead =
+          nodes + (gsize) parents.data[MIN (i + FETCH_AHEAD, parents.len - 1)] * TRC_FAN_OUT;
 
-      if (weight <= last->weight)
-        start = last->end;
-      else if ((last->end = start) == last->start)
-        walk->next--;
-      if (start >= end)
-        return NULL;
+      for (gsize offset = 0; offset <= TRC_FAN_OUT * sizeof *nodes; offset += TRC_CACHE_LINE)
+        __builtin_prefetch ((const char *) ahead + offset);
+      for (guint32 number = first; number <= last; number++)
+        {
+          const TrcNode *node = &nodes[number];
+
+          if (G_UNLIKELY (is_outside (&walk, node->start_ps, node->end_ps)))
+            continue;
+          if (node->end_ps - node->start_ps > whole_ps)
+            wide->data[count++] = number;
+          else if (G_UNLIKELY (walk.view.hits != NULL) && walk.view.hits->count > 0 &&
+                   walk.view.hits->in_node[level[0] + number] != TRC_NONE)
+            bid_for_hit (&walk, to_pixel (&walk, node->start_ps),
+                         to_pixel (&walk, node->end_ps) + 1,
+                         walk.view.hits->in_node[level[0] + number], node->weight);
+          else
+            bid (&walk, to_pixel (&walk, node->start_ps), to_pixel (&walk, node->end_ps) + 1,
+                 node->longest, node->kind, node->weight);
+        }
     }
-  walk->next->start = start;
-  walk->next->end = end;
-  walk->next->weight = weight;
-  return walk->next++;
+  wide->len = count;
+}
+
+static void
+visit_quartets (Walk walk, const TrcLane *lane, Wide leaves, Wide *wide)
+{
+  const TrcQuartet *quartets = walk.track->quartets + lane->first_quartet;
+  gsize count = 0;
+
+  for (gsize i = 0; i < leaves.len; i++)
+    {
+      const TrcNode *leaf = &walk.track->nodes[lane->first_node + leaves.data[i]];
+      const TrcQuartet *ahead =
+          quartets + (gsize) leaves.data[MIN (i + FETCH_AHEAD, leaves.len - 1)] * TRC_LEAF_QUARTETS;
+      guint32 first = leaves.data[i] * TRC_LEAF_QUARTETS,
+              last = MIN (first + TRC_LEAF_QUARTETS - 1, (lane->n_events - 1) / TRC_QUARTET_SIZE);
+      double left = (double) (leaf->start_ps - walk.view.start_ps) * walk.pixels_per_ps;
+      double tick =
+          (double) (G_GINT64_CONSTANT (1) << trc_leaf_get_tick_shift (leaf)) * walk.pixels_per_ps;
+      gboolean can_sketch = tick <= MAX_TICK_PIXELS && leaf->start_ps >= walk.view.start_ps &&
+                            leaf->end_ps <= walk.view.end_ps;
+      int whole_ticks = can_sketch ? (int) (WHOLE_PIXELS / tick) : 0;
+
+      __builtin_prefetch (ahead);
+      __builtin_prefetch (ahead + TRC_LEAF_QUARTETS - 1);
+      for (guint32 number = first; number <= last; number++)
+        {
+          TrcQuartet quartet = quartets[number];
+          gsize position = (gsize) number * TRC_QUARTET_SIZE;
+          int start, end;
+
+          if (quartet.end - quartet.start >= whole_ticks)
+            {
+              wide->data[count++] = number;
+              continue;
+            }
+          start = (int) (left + tick * (int) quartet.start);
+          end = (int) (left + tick * (int) quartet.end) + 1;
+          bid (&walk, start, end, position + quartet.longest, quartet.kind, quartet.weight);
+          for (gsize j = position; G_UNLIKELY (walk.view.hits != NULL) &&
+                                   j < MIN (position + TRC_QUARTET_SIZE, walk.n_events);
+               j++)
+            if (is_hit (&walk, j))
+              bid_for_hit (&walk, start, end, j, quartet.weight);
+        }
+    }
+  wide->len = count;
 }
 
 static inline void
-place (Walk *walk, int start, int end, guint32 event, guint64 weight)
-{
-  TrcPiece *piece = claim (walk, start, end, weight);
-
-  if (piece != NULL)
-    {
-      piece->event = event;
-      piece->kind = TRC_NONE;
-    }
-}
-
-G_ALWAYS_INLINE static inline guint64
-weigh (const gint64 *durations, const TrcTrackHits *hits, guint32 event)
-{
-  return (guint64) durations[event] |
-         (hits != NULL && trc_track_hits_has (hits, event) ? TRC_WEIGHT_HIT : 0);
-}
-
-/* Takes the events that start in one pixel together; only the last of them can reach beyond it. */
-G_ALWAYS_INLINE static inline void
-visit_events (Walk *walk, gsize first, const TrcTrackHits *hits)
-{
-  const gint64 *starts = walk->track->start_ps, *durations = walk->track->duration_ps;
-  const guint32 *event = walk->events + first;
-  const guint32 *end = walk->events + MIN (first + TRC_LEAF_SIZE, walk->n_events);
-
-  while (event < end && trc_track_end (walk->track, *event) < walk->sampling.start_ps)
-    event++;
-
-  while (event < end && starts[*event] <= walk->sampling.end_ps)
-    {
-      int pixel = to_pixel (walk, starts[*event]), last_pixel;
-      gint64 limit_ps = walk->sampling.start_ps +
-                        (gint64) (MIN (pixel + 1, walk->sampling.width) * walk->ps_per_pixel);
-      guint32 heaviest = *event;
-      guint64 most = weigh (durations, hits, heaviest);
-
-      for (event++; event < end && starts[*event] < limit_ps; event++)
-        {
-          guint64 weight = weigh (durations, hits, *event);
-
-          heaviest ^= (heaviest ^ *event) & -(guint32) (weight > most);
-          most = MAX (most, weight);
-        }
-
-      last_pixel = to_pixel (walk, trc_track_end (walk->track, event[-1]));
-      if (G_UNLIKELY (last_pixel > pixel + 1 && heaviest != event[-1]))
-        {
-          place (walk, pixel, pixel, heaviest, most);
-          heaviest = event[-1];
-          most = weigh (durations, hits, heaviest);
-        }
-      place (walk, pixel, last_pixel, heaviest, most);
-    }
-}
-
-static void
-visit_whole (Walk *walk, guint32 number)
-{
-  const TrcNode *node = &walk->track->nodes[number];
-  const TrcTrackHits *hits = walk->sampling.hits;
-  guint32 hit = hits != NULL && hits->count > 0 ? hits->in_node[number] : TRC_NONE;
-  TrcPiece *piece = claim (walk, to_pixel (walk, node->start_ps), to_pixel (walk, node->end_ps) + 1,
-                           (guint64) node->longest_ps | (hit != TRC_NONE ? TRC_WEIGHT_HIT : 0));
-
-  if (piece != NULL)
-    {
-      piece->event = hit != TRC_NONE ? hit : node->longest;
-      piece->kind = hit != TRC_NONE ? TRC_NONE : node->kind;
-    }
-}
-
-static void
 fetch_events (const Walk *walk, gsize first)
 {
-  for (gsize i = first; i < MIN (first + TRC_LEAF_SIZE, walk->n_events); i++)
+  for (gsize i = first; i < MIN (first + TRC_QUARTET_SIZE, walk->n_events); i++)
     {
       __builtin_prefetch (&walk->track->start_ps[walk->events[i]]);
       __builtin_prefetch (&walk->track->duration_ps[walk->events[i]]);
+      __builtin_prefetch (&walk->track->tags[walk->events[i]]);
     }
-}
-
-static void
-visit_batch (Walk *walk)
-{
-  const Stop *end = walk->batch + walk->n_stops;
-
-  for (const Stop *stop = walk->batch; stop < end; stop++)
-    if (!stop->is_whole)
-      fetch_events (walk, (gsize) stop->number * TRC_LEAF_SIZE);
-  for (const Stop *stop = walk->batch; stop < end; stop++)
-    if (stop->is_whole)
-      visit_whole (walk, stop->number);
-    else if (walk->sampling.hits == NULL)
-      visit_events (walk, (gsize) stop->number * TRC_LEAF_SIZE, NULL);
-    else
-      visit_events (walk, (gsize) stop->number * TRC_LEAF_SIZE, walk->sampling.hits);
-  walk->n_stops = 0;
 }
 
 static inline void
-add_stop (Walk *walk, guint32 number, gboolean is_whole)
+visit_event (const Walk *walk, gsize position)
 {
-  if (walk->n_stops == BATCH_SIZE)
-    visit_batch (walk);
-  if (!is_whole)
-    __builtin_prefetch (&walk->events[(gsize) number * TRC_LEAF_SIZE]);
-  walk->batch[walk->n_stops++] = (Stop){ number, is_whole };
+  guint32 event = walk->events[position], kind, weight;
+  gint64 start_ps = walk->track->start_ps[event], end_ps = trc_track_end (walk->track, event);
+  int start, end;
+
+  if (G_UNLIKELY (is_outside (walk, start_ps, end_ps)))
+    return;
+  start = to_pixel (walk, start_ps);
+  end = to_pixel (walk, end_ps);
+  kind = trc_tag_kind (walk->track->tags[event]);
+  weight = trc_weigh (end_ps - start_ps) | (is_hit (walk, position) ? TRC_WEIGHT_HIT : 0);
+
+  /* It may lose its first pixel, but not those that follow. */
+  bid (walk, start, start + 1, position, kind, weight);
+  if (end > start + 1)
+    bid (walk, start + 1, end, position, kind, weight);
 }
 
-/* Goes down only while a node is wider than a pixel. The depth is below TRC_MAX_LEVELS. */
-static void /* NOLINTNEXTLINE(misc-no-recursion) */
-visit_nodes (Walk *walk, guint level, guint32 first)
+static void
+visit_events (Walk walk, Wide quartets)
 {
-  guint32 base = walk->levels.first[level];
-
-  for (guint32 i = first; i < MIN (first + TRC_FAN_OUT, walk->levels.first[level + 1] - base); i++)
+  for (gsize i = 0; i < quartets.len; i++)
     {
-      const TrcNode *node = &walk->track->nodes[base + i];
+      gsize first = (gsize) quartets.data[i] * TRC_QUARTET_SIZE;
 
-      if (is_outside (walk, node->start_ps, node->end_ps))
-        continue;
-      if (node->end_ps - node->start_ps <= (level > 0 ? walk->pixel_ps : walk->leaf_ps))
-        add_stop (walk, base + i, TRUE);
-      else if (level > 0)
-        visit_nodes (walk, level - 1, i * TRC_FAN_OUT);
-      else
-        add_stop (walk, i, FALSE);
+      if (i + 2 * FETCH_AHEAD < quartets.len)
+        __builtin_prefetch (
+            &walk.events[(gsize) quartets.data[i + 2 * FETCH_AHEAD] * TRC_QUARTET_SIZE]);
+      if (i + FETCH_AHEAD < quartets.len)
+        fetch_events (&walk, (gsize) quartets.data[i + FETCH_AHEAD] * TRC_QUARTET_SIZE);
+      for (gsize position = first; position < MIN (first + TRC_QUARTET_SIZE, walk.n_events);
+           position++)
+        visit_event (&walk, position);
     }
+}
+
+static gsize
+award_pixels (const Bid *bids, int width, TrcPiece *pieces)
+{
+  TrcPiece *next = pieces;
+
+  for (int x = 0; x < width; x++)
+    {
+      guint32 position = ~(guint32) bids[x].rank;
+      int end = MIN (bids[x].end, width);
+
+      if (bids[x].rank == 0)
+        continue;
+      if (next > pieces && next[-1].position == position)
+        next[-1].end = end;
+      else
+        {
+          if (next > pieces)
+            next[-1].end = MIN (next[-1].end, x);
+          *next++ = (TrcPiece){ x, end, position, bids[x].kind, (guint32) (bids[x].rank >> 32) };
+        }
+    }
+  return (gsize) (next - pieces);
 }
 
 gsize
 trc_sample_lane (const TrcTrack *track, guint32 lane, const TrcSampling *sampling, TrcPiece *pieces)
 {
-  gint64 span_ps = sampling->end_ps - sampling->start_ps;
-  Walk walk = {
-    .track = track,
-    .events = trc_lane_events (track, lane),
-    .n_events = track->lanes[lane].n_events,
-    .levels = trc_lane_levels (&track->lanes[lane]),
-    .sampling = *sampling,
-    .pixel_ps = span_ps / sampling->width,
-    .leaf_ps = trc_multiply (span_ps / sampling->width, LEAF_PIXELS),
-    .pixels_per_ps = sampling->width / (double) span_ps,
-    .ps_per_pixel = (double) span_ps / sampling->width,
-    .pieces = pieces,
-    .next = pieces,
-  };
+  /* Wide nodes do not overlap, so there is at most one for each pixel and each edge. */
+  gsize room = ((gsize) sampling->width + 2) * TRC_LEAF_QUARTETS;
+  g_autofree guint32 *numbers = g_new (guint32, 2 * room);
+  g_autofree Bid *bids = g_new0 (Bid, (gsize) sampling->width);
+  Walk walk = { track,
+                trc_lane_events (track, lane),
+                track->lanes[lane].n_events,
+                *sampling,
+                sampling->width / (double) (sampling->end_ps - sampling->start_ps),
+                bids };
+  TrcLevels levels = trc_lane_levels (&track->lanes[lane]);
+  Wide wide[2] = { { numbers }, { numbers + room } };
 
-  if (walk.levels.n_levels > 0)
-    visit_nodes (&walk, walk.levels.n_levels - 1, 0);
-  else
-    add_stop (&walk, 0, FALSE);
-  visit_batch (&walk);
+  if (levels.n_levels == 0)
+    {
+      for (gsize position = 0; position < walk.n_events; position++)
+        visit_event (&walk, position);
+      return award_pixels (bids, sampling->width, pieces);
+    }
 
-  /* Only now, so that the events that lost their pixel cost no further cache miss. */
-  for (TrcPiece *piece = pieces; piece < walk.next; piece++)
-    if (piece->kind == TRC_NONE)
-      piece->kind = trc_tag_kind (track->tags[piece->event]);
-  return (gsize) (walk.next - pieces);
+  wide[levels.n_levels % 2].data[wide[levels.n_levels % 2].len++] = 0;
+  for (guint level = levels.n_levels; level-- > 0;)
+    visit_nodes (walk, &levels.first[level], level > 0 ? 1 : WHOLE_PIXELS, wide[(level + 1) % 2],
+                 &wide[level % 2]);
+  visit_quartets (walk, &track->lanes[lane], wide[0], &wide[1]);
+  visit_events (walk, wide[1]);
+  return award_pixels (bids, sampling->width, pieces);
 }

@@ -10,13 +10,13 @@
 
 typedef struct
 {
-  int start, end; /* pixels */
-  guint32 event;
+  int start, end;   /* pixels */
+  guint32 position; /* of the event in its lane */
   guint32 kind;
-  guint64 weight; /* the duration, plus TRC_WEIGHT_HIT for a hit */
+  guint32 weight; /* see trc_weigh(); plus TRC_WEIGHT_HIT for a hit */
 } TrcPiece;
 
-#define TRC_WEIGHT_HIT (G_GUINT64_CONSTANT (1) << 63)
+#define TRC_WEIGHT_HIT (1U << 31)
 
 typedef struct
 {

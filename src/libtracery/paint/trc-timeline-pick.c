@@ -28,7 +28,7 @@ pick_event (const TrcTimeline *self, const TrcTrack *track, guint32 lane, double
       if (distance < best_distance)
         {
           best_distance = distance;
-          best = track->first_id + pieces[i].event;
+          best = track->first_id + trc_lane_events (track, lane)[pieces[i].position];
         }
     }
   return best;

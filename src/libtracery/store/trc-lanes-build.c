@@ -9,6 +9,7 @@
 
 #include "trc-lanes.h"
 
+#include "trc-lane-tree.h"
 #include "trc-occupancy.h"
 
 #include <glib/gi18n-lib.h>
@@ -258,18 +259,13 @@ size_lanes (Build *self, GError **error)
   for (guint32 i = 0; i < track->n_lanes; i++)
     {
       TrcLane *lane = &track->lanes[i];
-      TrcLevels levels;
-
       lane->first_event = position;
-      lane->first_node = (guint32) track->n_nodes;
       for (Part *part = self->parts; part < self->parts + self->cut.n_parts; part++)
         {
           part->ends[i] = position;
           position += count_in_lane (track, part, i);
         }
       lane->n_events = position - lane->first_event;
-      levels = trc_lane_levels (lane);
-      track->n_nodes = levels.first[levels.n_levels];
     }
   return TRUE;
 }
@@ -291,25 +287,7 @@ fill_part (gsize part, guint worker, gpointer data, GError **error)
   return TRUE;
 }
 
-static TrcNode
-summarise_events (const TrcTrack *track, const guint32 *events, guint32 count)
-{
-  TrcNode node = { .start_ps = track->start_ps[events[0]],
-                   .end_ps = trc_track_end (track, events[count - 1]),
-                   .longest_ps = -1 };
-
-  for (guint32 i = 0; i < count; i++)
-    {
-      gint64 duration_ps = track->duration_ps[events[i]];
-
-      node.longest = duration_ps > node.longest_ps ? events[i] : node.longest;
-      node.longest_ps = MAX (node.longest_ps, duration_ps);
-    }
-  node.kind = trc_tag_kind (track->tags[node.longest]);
-  return node;
-}
-
-/* A part makes the lowest nodes that begin with one of its events. */
+/* A part makes the leaves that begin with one of its events. */
 static gboolean
 build_leaves (gsize number, guint worker, gpointer data, GError **error)
 {
@@ -319,31 +297,13 @@ build_leaves (gsize number, guint worker, gpointer data, GError **error)
 
   for (guint32 i = 0; i < track->n_lanes; i++)
     {
-      const TrcLane *lane = &track->lanes[i];
-      gsize end = part->ends[i] - lane->first_event, first = end - count_in_lane (track, part, i);
+      gsize end = part->ends[i] - track->lanes[i].first_event;
 
-      for (gsize leaf = (first + TRC_LEAF_SIZE - 1) / TRC_LEAF_SIZE;
-           lane->n_events > TRC_LEAF_SIZE && leaf * TRC_LEAF_SIZE < end; leaf++)
-        track->nodes[lane->first_node + leaf] =
-            summarise_events (track, trc_lane_events (track, i) + leaf * TRC_LEAF_SIZE,
-                              (guint32) MIN (TRC_LEAF_SIZE, lane->n_events - leaf * TRC_LEAF_SIZE));
+      trc_lane_tree_build_leaves (track, i, end - count_in_lane (track, part, i), end);
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
         return FALSE;
     }
   return TRUE;
-}
-
-static TrcNode
-summarise_nodes (const TrcNode *nodes, guint32 count)
-{
-  TrcNode node = nodes[0];
-
-  for (guint32 i = 1; i < count; i++)
-    if (nodes[i].longest_ps > node.longest_ps)
-      node = nodes[i];
-  node.start_ps = nodes[0].start_ps;
-  node.end_ps = nodes[count - 1].end_ps;
-  return node;
 }
 
 /* Here the parts share out the lanes. */
@@ -351,21 +311,8 @@ static gboolean
 build_trees (gsize part, guint worker, gpointer data, GError **error)
 {
   const Build *self = data;
-  const TrcTrack *track = self->track;
-
-  for (gsize lane = part; lane < track->n_lanes; lane += self->cut.n_parts)
-    {
-      TrcLevels levels = trc_lane_levels (&track->lanes[lane]);
-
-      for (guint level = 1; level < levels.n_levels; level++)
-        {
-          TrcNode *node = track->nodes + levels.first[level];
-
-          for (guint32 i = levels.first[level - 1]; i < levels.first[level]; i += TRC_FAN_OUT)
-            *node++ =
-                summarise_nodes (track->nodes + i, MIN (TRC_FAN_OUT, levels.first[level] - i));
-        }
-    }
+  for (gsize lane = part; lane < self->track->n_lanes; lane += self->cut.n_parts)
+    trc_lane_tree_build_levels (self->track, (guint32) lane);
   return TRUE;
 }
 
@@ -384,7 +331,6 @@ trc_lanes_build (TrcTrack *track, GCancellable *cancellable, GError **error)
     return FALSE;
 
   g_clear_pointer (&self.lane_of, g_free);
-  if ((track->nodes = trc_new (TrcNode, track->n_nodes)) == NULL)
-    return trc_fail_memory (error);
-  return for_each_part (&self, build_leaves, error) && for_each_part (&self, build_trees, error);
+  return trc_lane_trees_allocate (track, error) && for_each_part (&self, build_leaves, error) &&
+         for_each_part (&self, build_trees, error);
 }

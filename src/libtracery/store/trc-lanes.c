@@ -2,22 +2,6 @@
 
 #include "trc-lanes.h"
 
-TrcLevels
-trc_lane_levels (const TrcLane *lane)
-{
-  TrcLevels levels = { .first = { lane->first_node } };
-  guint32 count = lane->n_events;
-
-  for (guint32 group = TRC_LEAF_SIZE; count > (levels.n_levels == 0 ? TRC_LEAF_SIZE : 1);
-       group = TRC_FAN_OUT)
-    {
-      count = (count - 1) / group + 1;
-      levels.first[levels.n_levels + 1] = levels.first[levels.n_levels] + count;
-      levels.n_levels++;
-    }
-  return levels;
-}
-
 guint32
 trc_lane_search (const TrcTrack *track, guint32 lane, guint32 event)
 {

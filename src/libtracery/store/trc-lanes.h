@@ -4,39 +4,14 @@
 
 #include "trc-track.h"
 
-/* A lane lists events of a track that do not overlap, in time order. Over it
- * stands a tree that knows the longest event of each stretch: a lowest node
- * covers TRC_LEAF_SIZE events, and each higher one TRC_FAN_OUT nodes. */
-
-#define TRC_LEAF_SIZE 16
-#define TRC_FAN_OUT 4
-#define TRC_MAX_LEVELS 16
-
+/* A lane lists events of a track that do not overlap, in time order. */
 struct _TrcLane
 {
   guint32 first_event; /* in the track's `lane_events` */
   guint32 n_events;
-  guint32 first_node; /* in the track's `nodes`, lowest level first */
+  guint32 first_node;    /* in the track's `nodes`, lowest level first */
+  guint32 first_quartet; /* in the track's `quartets` */
 };
-
-struct _TrcNode
-{
-  gint64 start_ps;
-  gint64 end_ps;
-  gint64 longest_ps;
-  guint32 longest;
-  guint32 kind;
-};
-
-/* Level n of a lane's tree is the track's nodes from first[n] up to first[n + 1].
- * A lane that fits one leaf has no levels. */
-typedef struct
-{
-  guint n_levels;
-  guint32 first[TRC_MAX_LEVELS + 1];
-} TrcLevels;
-
-TrcLevels trc_lane_levels (const TrcLane *lane);
 
 gboolean trc_lanes_build (TrcTrack *track, GCancellable *cancellable, GError **error);
 

@@ -8,6 +8,7 @@
 typedef struct _TrcDevice TrcDevice;
 typedef struct _TrcLane TrcLane;
 typedef struct _TrcNode TrcNode;
+typedef struct _TrcQuartet TrcQuartet;
 
 /* What the events of one name share. Kinds are numbered per device. */
 typedef struct
@@ -57,6 +58,7 @@ typedef struct
   guint32 *lane_events;
   TrcNode *nodes;
   gsize n_nodes;
+  TrcQuartet *quartets;
 } TrcTrack;
 
 /* A tag packs an event's kind, whether it is asynchronous, and its place in the file. */
