@@ -4,7 +4,7 @@ c_tests = {
   'painter': [],
   'sampler': ['random-track.c'],
   'sort': [],
-  'threads': [],
+  'threads': ['random-track.c'],
   'walk': [],
 }
 foreach name, helpers : c_tests

@@ -2,6 +2,8 @@
 
 /* Work on every core, and one document asked from several threads at once. */
 
+#include "random-track.h"
+
 #include "store/trc-job.h"
 #include "test-util.h"
 
@@ -110,6 +112,30 @@ test_answers_do_not_depend_on_company (void)
     }
 }
 
+static void
+test_search_in_parts (void)
+{
+  g_autoptr (TraceryDocument) document =
+      load_random_track (&(TrackShape){ "long", 400000, 100, 300, 0 });
+  const TrcTrack *track = first_track (document);
+
+  for (gint64 margin_ps = 0; margin_ps < track->end_ps / 2; margin_ps += track->end_ps / 11)
+    {
+      gint64 end_ps = track->end_ps - margin_ps;
+      g_autoptr (TraceryFilter) filter = g_object_new (TRACERY_TYPE_FILTER, "name", "common",
+                                                       "start", margin_ps, "end", end_ps, NULL);
+      g_autoptr (TraceryEventSet) found =
+          tracery_document_find_events (document, filter, NULL, NULL);
+
+      for (guint32 i = 0; i < track->n_events; i++)
+        g_assert_cmpint (
+            trc_track_hits_has (trc_event_set_get_hits (found)->tracks, i), ==,
+            g_str_equal (trc_track_kind (track, i)->name, "common") &&
+                track->start_ps[i] < end_ps &&
+                (trc_track_end (track, i) > margin_ps || track->start_ps[i] >= margin_ps));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -118,5 +144,6 @@ main (int argc, char **argv)
   g_test_add_func ("/threads/first-error-ends-the-work", test_first_error_ends_the_work);
   g_test_add_func ("/threads/answers-do-not-depend-on-company",
                    test_answers_do_not_depend_on_company);
+  g_test_add_func ("/threads/search-in-parts", test_search_in_parts);
   return g_test_run ();
 }

@@ -47,6 +47,8 @@ typedef struct
   gint64 start_ps, end_ps;
 } TrcGap;
 
+typedef TRC_VEC (TrcGap) TrcGaps;
+
 typedef struct
 {
   const TrcDevice *device;
@@ -67,7 +69,7 @@ struct _TrcAnalysis
   TRC_VEC (TrcLinkBlock) link_blocks;
   TRC_VEC (TrcStep) steps;       /* by host, then in time order */
   TRC_VEC (TrcSplit) splits;     /* by device, then by step */
-  TRC_VEC (TrcGap) gaps;         /* the longest first */
+  TrcGaps gaps;                  /* the longest first */
   TRC_VEC (TrcCounter) counters; /* by device */
   TRC_VEC (TrcKind) kinds;       /* of all derived tracks */
   TRC_VEC (TrcTrack *) tracks;   /* TrcDerivedTrack, by device and then by source */

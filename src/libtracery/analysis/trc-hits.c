@@ -15,6 +15,15 @@ typedef struct
   GCancellable *cancellable;
 } Work;
 
+/* The search of one track, in parts side by side. */
+typedef struct
+{
+  const Work *work;
+  const TrcSelected *selected;
+  TrcTrackHits *hits;
+  TrcParts parts; /* of the selected events */
+} Search;
+
 TrcHits *
 trc_hits_ref (TrcHits *hits)
 {
@@ -76,13 +85,48 @@ mark_nodes (TrcTrackHits *hits, const TrcTrack *track, guint32 lane)
 }
 
 static gboolean
+mark_lanes (gsize part, guint worker, gpointer data, GError **error)
+{
+  const Search *search = data;
+  const TrcTrack *track = search->selected->track;
+
+  for (gsize lane = part; lane < track->n_lanes; lane += search->parts.n_parts)
+    mark_nodes (search->hits, track, (guint32) lane);
+  return TRUE;
+}
+
+/* A word that two parts share is the later one's. */
+static gboolean
+search_part (gsize part, guint worker, gpointer data, GError **error)
+{
+  const Search *search = data;
+  const TrcSelection selection = *search->work->selection;
+  const TrcSelected selected = *search->selected;
+  gsize end = selected.first + trc_parts_start (search->parts, part + 1);
+
+  for (gsize word = (selected.first + trc_parts_start (search->parts, part)) / 64;
+       word < (end == selected.end ? end + 63 : end) / 64; word++)
+    {
+      guint64 bits = 0;
+
+      for (gsize i = MAX (word * 64, selected.first); i < MIN (word * 64 + 64, selected.end); i++)
+        bits |= (guint64) trc_selection_has (&selection, &selected, (guint32) i) << i % 64;
+      search->hits->bits[word] = bits;
+      if (!trc_keep_going (search->work->cancellable, word * 8, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
 search_track (gsize index, guint worker, gpointer data, GError **error)
 {
-  Work *work = data;
-  const TrcSelection selection = *work->selection;
-  const TrcSelected selected = selection.tracks.data[index];
-  const TrcTrack *track = selected.track;
+  const Work *work = data;
+  const TrcSelected *selected = &work->selection->tracks.data[index];
+  const TrcTrack *track = selected->track;
   TrcTrackHits *hits = &work->hits->tracks[track->number];
+  Search search = { work, selected, hits,
+                    trc_parts_make (MAX (selected->end, selected->first) - selected->first) };
   gsize n_groups = track->n_events / GROUP_EVENTS + 1;
 
   hits->bits = trc_new0 (guint64, n_groups * GROUP_WORDS);
@@ -91,16 +135,8 @@ search_track (gsize index, guint worker, gpointer data, GError **error)
   if (hits->bits == NULL || hits->ranks == NULL || hits->in_node == NULL)
     return trc_fail_memory (error);
 
-  for (gsize word = selected.first / 64; word * 64 < selected.end; word++)
-    {
-      guint64 bits = 0;
-
-      for (gsize i = MAX (word * 64, selected.first); i < MIN (word * 64 + 64, selected.end); i++)
-        bits |= (guint64) trc_selection_has (&selection, &selected, (guint32) i) << i % 64;
-      hits->bits[word] = bits;
-      if (!trc_keep_going (work->cancellable, word * 8, error))
-        return FALSE;
-    }
+  if (!trc_parallel (search.parts.n_parts, search_part, &search, work->cancellable, error))
+    return FALSE;
   for (gsize word = 0; word < n_groups * GROUP_WORDS; word++)
     {
       if (word % GROUP_WORDS == 0)
@@ -110,9 +146,8 @@ search_track (gsize index, guint worker, gpointer data, GError **error)
 
   if (hits->count == 0)
     clear_track_hits (hits);
-  for (guint32 lane = 0; hits->count > 0 && lane < track->n_lanes; lane++)
-    mark_nodes (hits, track, lane);
-  return TRUE;
+  return hits->count == 0 ||
+         trc_parallel (search.parts.n_parts, mark_lanes, &search, work->cancellable, error);
 }
 
 TrcHits *

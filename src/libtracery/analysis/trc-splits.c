@@ -14,7 +14,8 @@ typedef struct
   const TrcDevice *device;
   TrcIntervals *sets[TRC_N_OP_CLASSES]; /* one for each track of the device */
   TrcSplit *splits;
-  gsize n_splits;
+  gsize first_split, n_splits;
+  TrcGaps gaps;
 } Work;
 
 static gboolean
@@ -95,22 +96,20 @@ measure (Work *work, const TrcIntervals *set, gsize field_offset)
 }
 
 static gboolean
-note_gap (TrcAnalysis *analysis, TrcGap gap)
+note_gap (TrcGaps *gaps, TrcGap gap)
 {
-  gsize place = analysis->gaps.len;
+  gsize place = gaps->len;
 
   while (place > 0 &&
-         analysis->gaps.data[place - 1].end_ps - analysis->gaps.data[place - 1].start_ps <
-             gap.end_ps - gap.start_ps)
+         gaps->data[place - 1].end_ps - gaps->data[place - 1].start_ps < gap.end_ps - gap.start_ps)
     place--;
   if (place == MAX_GAPS || gap.end_ps <= gap.start_ps)
     return TRUE;
-  if (!trc_vec_extend (&analysis->gaps, MIN (analysis->gaps.len + 1, MAX_GAPS)))
+  if (!trc_vec_extend (gaps, MIN (gaps->len + 1, MAX_GAPS)))
     return FALSE;
 
-  memmove (analysis->gaps.data + place + 1, analysis->gaps.data + place,
-           (analysis->gaps.len - place - 1) * sizeof gap);
-  analysis->gaps.data[place] = gap;
+  memmove (gaps->data + place + 1, gaps->data + place, (gaps->len - place - 1) * sizeof gap);
+  gaps->data[place] = gap;
   return TRUE;
 }
 
@@ -122,7 +121,7 @@ note_gaps (Work *work, const TrcIntervals *busy)
   gint64 from_ps = work->splits[0].start_ps, to_ps = work->splits[work->n_splits - 1].end_ps;
 
   for (gsize i = 0; i <= busy->len; i++)
-    if (!note_gap (work->stage->analysis,
+    if (!note_gap (&work->gaps,
                    (TrcGap){ work->device,
                              i > 0 ? MAX (from_ps, busy->data[i - 1].end_ps) : from_ps,
                              i < busy->len ? MIN (to_ps, busy->data[i].start_ps) : to_ps }))
@@ -302,43 +301,34 @@ place_windows (Work *work, const Launches *launches, gsize first_step)
     }
 }
 
+/* Adds a device's splits to the analysis, with their windows. */
 static gboolean
-split_device (const TrcStage *stage,
-              const TrcDevice *device,
-              const Launches *launches,
-              GError **error)
+plan_device (Work *work, const Launches *launches)
 {
-  TrcAnalysis *analysis = stage->analysis;
-  gsize first_step, n_steps = trc_analysis_find_steps (analysis, device->host, &first_step);
-  g_autofree TrcIntervals *sets = trc_new0 (TrcIntervals, TRC_N_OP_CLASSES * device->tracks.len);
-  Work work = { stage, device };
-  gboolean done;
+  TrcAnalysis *analysis = work->stage->analysis;
+  gsize first_step, n_steps = trc_analysis_find_steps (analysis, work->device->host, &first_step);
 
   n_steps -= first_step;
   /* Stored steps are each device's own, and one without them took no part. */
   if (n_steps > 0 && analysis->steps.data[first_step].origin == TRC_STEPS_STORED &&
-      trc_device_find_row (device, TRC_ROW_STEPS) == NULL)
+      trc_device_find_row (work->device, TRC_ROW_STEPS) == NULL)
     n_steps = 0;
-  work.n_splits = MAX (n_steps, 1);
-  if (sets == NULL || !trc_vec_extend (&analysis->splits, analysis->splits.len + work.n_splits))
-    return trc_fail_memory (error);
+  work->first_split = analysis->splits.len;
+  work->n_splits = MAX (n_steps, 1);
+  if (!trc_vec_extend (&analysis->splits, work->first_split + work->n_splits))
+    return FALSE;
 
-  work.splits = analysis->splits.data + analysis->splits.len - work.n_splits;
-  work.splits[0] = (TrcSplit){ device, TRC_NONE, TRC_TIME_MIN, TRC_TIME_MAX };
+  work->splits = analysis->splits.data + work->first_split;
+  work->splits[0] = (TrcSplit){ work->device, TRC_NONE, TRC_TIME_MIN, TRC_TIME_MAX };
   if (n_steps > 0)
-    place_windows (&work, launches, first_step);
-  for (guint i = 0; i < TRC_N_OP_CLASSES; i++)
-    work.sets[i] = sets + i * device->tracks.len;
-
-  done = trc_parallel (device->tracks.len, collect_track, &work, stage->cancellable, error) &&
-         (divide (&work) || trc_fail_memory (error));
-  for (gsize i = 0; i < TRC_N_OP_CLASSES * device->tracks.len; i++)
-    trc_vec_clear (&sets[i]);
-  return done;
+    place_windows (work, launches, first_step);
+  return TRUE;
 }
 
-gboolean
-trc_splits_build (const TrcStage *stage, GError **error)
+typedef TRC_VEC (Work) Plan;
+
+static gboolean
+make_plan (Plan *plan, const TrcStage *stage, GError **error)
 {
   g_autofree guint8 *accelerated = g_new0 (guint8, stage->store->hosts->len + 1);
   g_auto (Launches) launches = { 0 };
@@ -352,14 +342,54 @@ trc_splits_build (const TrcStage *stage, GError **error)
           (!trc_device_is_accelerator (device) && accelerated[device->host->number]))
         continue;
       accelerated[device->host->number] |= trc_device_is_accelerator (device);
-      if (trc_device_is_accelerator (device) && launches.host != device->host &&
-          !list_launches (&launches, stage, device->host, error))
+      if (g_cancellable_set_error_if_cancelled (stage->cancellable, error) ||
+          (trc_device_is_accelerator (device) && launches.host != device->host &&
+           !list_launches (&launches, stage, device->host, error)))
         return FALSE;
-      if (!split_device (stage, device,
-                         trc_device_is_accelerator (device) ? &launches : &(Launches){ 0 }, error))
-        return FALSE;
+      if (!trc_vec_push (plan, (Work){ stage, device }) ||
+          !plan_device (&trc_vec_last (plan),
+                        trc_device_is_accelerator (device) ? &launches : &(Launches){ 0 }))
+        return trc_fail_memory (error);
     }
   TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
     trc_vec_clear (&chunk->launches);
   return TRUE;
+}
+
+static gboolean
+split_device (gsize index, guint worker, gpointer data, GError **error)
+{
+  Work *work = (Work *) data + index;
+  gsize n_tracks = work->device->tracks.len;
+  g_autofree TrcIntervals *sets = trc_new0 (TrcIntervals, TRC_N_OP_CLASSES * n_tracks);
+  gboolean done;
+
+  if (sets == NULL)
+    return trc_fail_memory (error);
+  /* The splits of later devices have moved the array. */
+  work->splits = work->stage->analysis->splits.data + work->first_split;
+  for (guint i = 0; i < TRC_N_OP_CLASSES; i++)
+    work->sets[i] = sets + i * n_tracks;
+
+  done = trc_parallel (n_tracks, collect_track, work, work->stage->cancellable, error) &&
+         (divide (work) || trc_fail_memory (error));
+  for (gsize i = 0; i < TRC_N_OP_CLASSES * n_tracks; i++)
+    trc_vec_clear (&sets[i]);
+  return done;
+}
+
+gboolean
+trc_splits_build (const TrcStage *stage, GError **error)
+{
+  trc_autovec Plan plan = { 0 };
+  gboolean done = make_plan (&plan, stage, error) &&
+                  trc_parallel (plan.len, split_device, plan.data, stage->cancellable, error);
+
+  TRC_VEC_FOREACH (work, &plan)
+    {
+      TRC_VEC_FOREACH (gap, &work->gaps)
+        done = done && (note_gap (&stage->analysis->gaps, *gap) || trc_fail_memory (error));
+      trc_vec_clear (&work->gaps);
+    }
+  return done;
 }
