@@ -1,6 +1,7 @@
 core_sources = files(
   'store/trc-args.c',
   'store/trc-debug.c',
+  'store/trc-gather.c',
   'store/trc-index.c',
   'store/trc-job.c',
   'store/trc-lane-tree.c',
@@ -67,6 +68,7 @@ core_sources = files(
   'analysis/trc-join.c',
   'analysis/trc-links.c',
   'analysis/trc-model.c',
+  'analysis/trc-op-census.c',
   'analysis/trc-ops.c',
   'analysis/trc-paths.c',
   'analysis/trc-samples.c',

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from analysed import Tracery, add_program, analyse, pick, rows
 from harness import TestCase, cli_json
-from xspace import US, Space
+from xspace import US, Ref, Space
 
 
 def define_totals(events, start, end):
@@ -77,6 +77,29 @@ class Totals(TestCase):
             "category": [("dot", 50), ("while", 30), ("add", 20), ("copy", 8)],
         }.items():
             self.assertEqual(pick(cli_json("top", "--by", by, path), "name", "total_ps"), expected)
+
+    def test_ops_that_are_stored_in_no_order(self):
+        space, expected = Space(), defaultdict(int)
+        line = space.plane("/host:CPU").line("worker")
+        for i in random.Random(1).sample(range(9000), 9000):
+            if i % 3 == 0:
+                line.event("bare", 100 * i, 5)
+                continue
+            scope = f"scope{i % 7}" + "x" * (5000 if i % 1000 == 1 else 0)
+            line.event("op", 100 * i, 1 + i % 50, hlo_op="op", tf_op=scope + "/op:Add")
+            expected[scope] += 1 + i % 50
+        top = cli_json("top", "--by", "scope", self.write("shuffled.xplane.pb", bytes(space)))
+        self.assertEqual(dict(pick(top, "name", "total_ps")), expected)
+
+    def test_ops_that_refer_to_long_texts(self):
+        space = Space()
+        line = space.plane("/host:CPU").line("worker")
+        for i, middle in enumerate("abab"):
+            line.event("op", 100 * i, 2**i, hlo_op="op",
+                       tf_op=Ref("x" * 900 + middle + "x" * 900 + "/op:Add"))
+        top = cli_json("top", "--by", "scope", self.write("long.xplane.pb", bytes(space)))
+        self.assertEqual([(row["name"][900], row["total_ps"]) for row in top],
+                         [("b", 10), ("a", 5)])
 
     def test_filters_on_ops(self):
         document, _ = analyse(self.write("ops.xplane.pb", op_capture()))

@@ -6,9 +6,9 @@ import resource
 import subprocess
 
 from fixtures import FormatCase, small_space
-from harness import SANITIZED, cli
+from harness import SANITIZED, cli, cli_json
 from wire import field, message, varint
-from xspace import Space
+from xspace import Ref, Space
 
 MIB = 2**20
 
@@ -44,6 +44,14 @@ class Limits(FormatCase):
         names = message({5: [{1: 1, 2: {1: 1, 2: "key"}}, {1: 2, 2: {1: 2, 2: "x" * MIB}}]})
         path = self.write("long", bytes(small_space()) + field(1, field(2, "a") + names + stats))
         self.assert_refused(path, "64 MiB", **capped())
+
+    def test_ops_that_repeat_a_long_text_are_quick(self):
+        space = Space()
+        line = space.plane("/host:CPU").line()
+        line.event("op", 0, hlo_op="op", source_stack=Ref("x" * (8 * MIB)))
+        line.events *= 100_000
+        top = cli_json("top", "--by", "category", self.write("long", space), **capped())
+        self.assertEqual([row["count"] for row in top], [100_000])
 
     def test_devices(self):
         path = self.write("many", bytes(small_space()) + field(1, b"") * 70000)

@@ -2,7 +2,8 @@
 
 #include "trc-scan.h"
 
-#include "trc-join.h"
+#include "store/trc-gather.h"
+#include "trc-op-census.h"
 
 #define BIT(key) TRC_KEY_BIT (TRC_KEY_##key)
 #define OP_KEYS (BIT (HLO_OP) | BIT (KERNEL_DETAILS) | BIT (MEMCPY_DETAILS))
@@ -10,10 +11,7 @@
 #define NOTED_KEYS                                                                                 \
   (TRC_LINK_KEYS | GROUP_KEYS | BIT (PRODUCER_TYPE) | BIT (CONSUMER_TYPE) | BIT (ROOT) |           \
    BIT (STEP_NUMBER) | BIT (BYTES_ALLOCATED) | BIT (ALLOCATOR_NAME))
-/* Events of one kind are the same op if they agree in these. */
-#define IDENTITY_KEYS                                                                              \
-  (BIT (HLO_OP) | BIT (PROGRAM_ID) | BIT (TF_OP) | BIT (NAME) | BIT (LEVEL_0) |                    \
-   BIT (KERNEL_DETAILS) | BIT (SOURCE) | BIT (SOURCE_STACK) | BIT (HLO_CATEGORY))
+#define FETCH_AHEAD 8
 
 typedef enum
 {
@@ -32,11 +30,17 @@ typedef struct
 typedef struct
 {
   TrcReader reader;
-  TrcReader other; /* for events besides the one in hand */
-  TrcIndex identities;
-  TrcIds ops;
+  TrcOpMemo memo;
   TrcPendingEnds ends;
+  char apart[TRC_CACHE_LINE];
 } Worker;
+
+/* Chunks of one track that a worker takes at once. */
+typedef struct
+{
+  gsize first, end;
+  gboolean is_scattered;
+} Stretch;
 
 typedef struct
 {
@@ -47,11 +51,10 @@ typedef struct
   KindNote **kinds; /* by device */
   guint8 *host_has_roots;
   Worker *workers;
-
+  TRC_VEC (Stretch) stretches;
   TrcOps *new_ops; /* NULL if the model has them already */
-  GMutex lock;     /* guards the following, the list of ops and the scan's pool */
-  TrcResolver resolver;
-  TrcIndex identities;
+  TrcOpCensus census;
+  GMutex lock; /* guards the scan's pool */
 } Work;
 
 void
@@ -91,85 +94,6 @@ flag_kinds (gsize index, guint worker, gpointer data, GError **error)
                        (args->present & (OP_KEYS | NOTED_KEYS) ? KIND_HAS_KEYS : 0);
     }
   return TRUE;
-}
-
-static guint64
-hash_arg (guint64 hash, const TrcArg *arg)
-{
-  guint64 word = 0;
-  gsize at = 0;
-
-  if (arg->type != TRC_ARG_TEXT)
-    return trc_mix (hash + arg->key) ^ (guint64) arg->integer;
-  for (; at + sizeof word <= arg->size; at += sizeof word)
-    {
-      memcpy (&word, arg->text + at, sizeof word);
-      hash = trc_mix (hash) ^ word;
-    }
-  for (word = arg->size; at < arg->size; at++)
-    word = word << 8 | (guchar) arg->text[at];
-  return trc_mix (hash + arg->key) ^ word;
-}
-
-static guint32
-describe_op (Work *work, guint64 identity, TrcEventRef event, GError **error)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&work->lock);
-  guint32 number = trc_index_find (&work->identities, identity);
-  TrcOp op;
-
-  if (number != TRC_NONE)
-    return number + 1;
-  if (!trc_resolver_describe (&work->resolver, event, &op, error))
-    return 0;
-  if (trc_vec_push (&work->new_ops->list, op) &&
-      (number = trc_index_add (&work->identities, identity)) != TRC_NONE)
-    return number + 1;
-
-  trc_set_memory_error (error);
-  return 0;
-}
-
-/* Gives 0 on an error. Each worker remembers the ops that it has met, and seldom needs the lock. */
-static guint32
-identify_op (Work *work,
-             Worker *worker,
-             TrcEventRef event,
-             const TrcArgs *args,
-             KindNote *kind,
-             GError **error)
-{
-  gboolean needs_function = kind->flags & KIND_IS_NODE && work->model->debug->debug.ops.len > 0;
-  guint64 identity =
-      trc_pair (event.track->device->number, trc_tag_kind (event.track->tags[event.index]));
-  guint32 number, op;
-
-  if (!(args->present & IDENTITY_KEYS) && !needs_function)
-    {
-      if ((op = __atomic_load_n (&kind->op, __ATOMIC_RELAXED)) == 0)
-        __atomic_store_n (&kind->op, op = describe_op (work, identity, event, error),
-                          __ATOMIC_RELAXED);
-      return op;
-    }
-
-  for (guint64 keys = args->present & IDENTITY_KEYS; keys != 0; keys &= keys - 1)
-    identity = hash_arg (identity, &args->list.data[args->position[__builtin_ctzll (keys)]]);
-  if (needs_function)
-    {
-      const char *function = trc_join_find_function (work->model, event, &worker->other);
-
-      identity = trc_mix (identity) ^ (function != NULL ? g_str_hash (function) : 0);
-    }
-
-  if ((number = trc_index_find (&worker->identities, identity)) != TRC_NONE)
-    return worker->ops.data[number];
-  if ((op = describe_op (work, identity, event, error)) == 0)
-    return 0;
-  if (trc_vec_push (&worker->ops, op) && trc_index_add (&worker->identities, identity) != TRC_NONE)
-    return op;
-
-  trc_set_memory_error (error);
-  return 0;
 }
 
 static gboolean
@@ -279,45 +203,91 @@ note_event (Work *work,
                                              note_memory (work, chunk, event.index, args));
 }
 
+/* `tags` are those of the chunk's events, as the worker's reader understands them. */
 static gboolean
-scan_chunk (gsize index, guint worker_number, gpointer data, GError **error)
+scan_chunk (Work *work, Worker *worker, TrcChunk *chunk, const guint64 *tags, GError **error)
 {
-  Work *work = data;
-  Worker *worker = &work->workers[worker_number];
-  TrcChunk *chunk = &work->scan->chunks.data[index];
   const TrcTrack *track = chunk->track;
   KindNote *kinds = work->kinds[track->device->number];
   TrcOpContent content = trc_track_get_op_content (track);
   guint32 *ops = work->new_ops != NULL ? work->new_ops->by_event[track->number] : NULL;
 
   worker->ends.len = 0;
-  for (guint32 i = chunk->first; i < chunk->end && (ops != NULL || !work->only_ops); i++)
+  for (guint32 i = chunk->first; i < chunk->end; i++, tags++)
     {
-      KindNote *kind = &kinds[trc_tag_kind (track->tags[i])];
+      KindNote *kind = &kinds[trc_tag_kind (*tags)];
+      gboolean is_node = (kind->flags & KIND_IS_NODE) != 0, is_op;
+      TrcEventRef event = { track, i };
       const TrcArgs *args;
-      gboolean is_op;
 
       if (!trc_keep_going (work->cancellable, i, error))
         return FALSE;
-      __builtin_prefetch (&kinds[trc_tag_kind (track->tags[MIN (i + 8, chunk->end - 1)])]);
+      if (chunk->end - i > FETCH_AHEAD)
+        {
+          __builtin_prefetch (&kinds[trc_tag_kind (tags[FETCH_AHEAD])]);
+          trc_window_prefetch (&worker->reader.events, trc_tag_offset (tags[FETCH_AHEAD]));
+        }
       if (work->only_ops && kind->flags & KIND_IS_BOOKKEEPING)
         continue;
       if ((args = (kind->flags & KIND_HAS_KEYS ? trc_reader_read_all : trc_reader_read_own) (
-               &worker->reader, track->device, track->tags[i], error)) == NULL)
+               &worker->reader, track->device, *tags, error)) == NULL)
         return FALSE;
 
       is_op = !(kind->flags & KIND_IS_BOOKKEEPING) &&
-              trc_event_is_op (track, content, (kind->flags & KIND_IS_NODE) != 0, args->present);
-      if (is_op && ops != NULL &&
-          (ops[i] = identify_op (work, worker, (TrcEventRef){ track, i }, args, kind, error)) == 0)
-        return FALSE;
-      if (!work->only_ops &&
-          !note_event (work, worker, chunk, (TrcEventRef){ track, i }, args, is_op))
+              trc_event_is_op (track, content, is_node, args->present);
+      if ((is_op && ops != NULL &&
+           (ops[i] = trc_op_census_count (&work->census, &worker->memo, event, args, is_node,
+                                          &kind->op)) == 0) ||
+          (!work->only_ops && !note_event (work, worker, chunk, event, args, is_op)))
         return trc_fail_memory (error);
     }
 
   chunk->links = (TrcLinkBlock){ track, chunk->first };
   return worker->ends.len == 0 || trc_link_block_build (&chunk->links, &worker->ends, error);
+}
+
+static gboolean
+scan_stretch (gsize index, guint worker_number, gpointer data, GError **error)
+{
+  Work *work = data;
+  Worker *worker = &work->workers[worker_number];
+  Stretch stretch = work->stretches.data[index];
+  TrcChunk *chunks = work->scan->chunks.data;
+  const TrcTrack *track = chunks[stretch.first].track;
+  guint32 first = chunks[stretch.first].first;
+  g_auto (TrcGathered) gathered = { 0 };
+  gboolean done =
+      !stretch.is_scattered ||
+      trc_gather (&gathered, track, first, chunks[stretch.end - 1].end, work->cancellable, error);
+  const guint64 *tags = stretch.is_scattered ? gathered.tags : track->tags + first;
+
+  trc_reader_set_copies (&worker->reader, gathered.copies);
+  for (gsize i = stretch.first; done && i < stretch.end; i++)
+    {
+      /* A copy, because neighbouring chunks share cache lines. */
+      TrcChunk chunk = chunks[i];
+
+      done = scan_chunk (work, worker, &chunk, tags + (chunk.first - first), error);
+      chunks[i] = chunk;
+    }
+  trc_reader_set_copies (&worker->reader, NULL);
+  return done;
+}
+
+static gboolean
+plan_stretches (Work *work, const TrcTrack *track)
+{
+  gsize end = work->scan->first_chunk[track->number + 1];
+  guint32 gather_size = trc_gather_choose_size (track);
+  gsize step = gather_size / TRC_BLOCK_EVENTS + 1;
+
+  if (work->only_ops && work->new_ops->by_event[track->number] == NULL)
+    return TRUE;
+  for (gsize first = work->scan->first_chunk[track->number]; first < end; first += step)
+    if (!trc_vec_push (&work->stretches,
+                       (Stretch){ first, MIN (first + step, end), gather_size > 0 }))
+      return FALSE;
+  return TRUE;
 }
 
 /* A column's pages cost nothing until an op is written there. */
@@ -344,6 +314,8 @@ plan (Work *work, GError **error)
                                        (guint32) MIN (first + TRC_BLOCK_EVENTS, track->n_events) }))
           return trc_fail_memory (error);
       scan->first_chunk[track->number + 1] = scan->chunks.len;
+      if (!plan_stretches (work, track))
+        return trc_fail_memory (error);
     }
   return TRUE;
 }
@@ -382,9 +354,7 @@ work_clear (Work *work)
   for (Worker *worker = work->workers; worker < work->workers + trc_count_workers (); worker++)
     {
       trc_reader_clear (&worker->reader);
-      trc_reader_clear (&worker->other);
-      trc_index_clear (&worker->identities);
-      trc_vec_clear (&worker->ops);
+      trc_op_memo_clear (&worker->memo);
       trc_vec_clear (&worker->ends);
     }
   for (gsize i = 0; i < work->model->store->devices.len; i++)
@@ -392,8 +362,8 @@ work_clear (Work *work)
   g_free (work->kinds);
   g_free (work->host_has_roots);
   g_free (work->workers);
-  trc_resolver_clear (&work->resolver);
-  trc_index_clear (&work->identities);
+  trc_vec_clear (&work->stretches);
+  trc_op_census_clear (&work->census);
   g_clear_pointer (&work->new_ops, trc_ops_free);
   g_mutex_clear (&work->lock);
 }
@@ -415,19 +385,19 @@ run (TrcScan *scan, TrcModel *model, gboolean only_ops, GCancellable *cancellabl
 
   g_mutex_init (&work.lock);
   scan->strings = trc_strings_new ();
+  trc_op_census_init (&work.census, model);
   if (model->catalog->ops == NULL)
-    {
-      work.new_ops = new_ops (store);
-      trc_resolver_init (&work.resolver, model, work.new_ops->stacks);
-    }
+    work.new_ops = new_ops (store);
   if (!plan (&work, error) ||
       !trc_parallel (store->devices.len, flag_kinds, &work, cancellable, error) ||
-      !trc_parallel (scan->chunks.len, scan_chunk, &work, cancellable, error) ||
+      !trc_parallel (work.stretches.len, scan_stretch, &work, cancellable, error) ||
       !trc_strings_check (scan->strings, error))
     return FALSE;
 
   if (work.new_ops != NULL)
     {
+      if (!trc_op_census_describe (&work.census, work.new_ops, cancellable, error))
+        return FALSE;
       drop_empty_columns (work.new_ops, store);
       g_atomic_pointer_set (&model->catalog->ops, g_steal_pointer (&work.new_ops));
     }

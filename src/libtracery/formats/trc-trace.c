@@ -87,7 +87,7 @@ read_event (const TrcDevice *device,
   return TRUE;
 }
 
-static const TrcDecoder decoder = { read_event, NULL, NULL };
+static const TrcDecoder decoder = { read_event, NULL, trc_wire_load_at };
 
 /* Events may name devices and resources that were never declared. */
 static TrcDevice *

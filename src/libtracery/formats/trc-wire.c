@@ -131,12 +131,22 @@ trc_file_wire_load (TrcFileWire *wire, TrcField *field, GError **error)
   return field->data != NULL || stop (wire, TRC_WALK_FAILED);
 }
 
+static gboolean
+find_bytes_at (TrcWindow *window, guint64 offset, TrcField *field, GError **error)
+{
+  TrcFileWire file = trc_file_wire (window, offset, trc_source_get_size (window->source) - offset);
+
+  if (trc_file_wire_next (&file, field, error) && trc_field_type (field) == TRC_WIRE_BYTES)
+    return TRUE;
+  return file.state != TRC_WALK_FAILED &&
+         trc_fail (error, G_IO_ERROR_WRONG_ETAG, _ ("The file has changed since it was opened"));
+}
+
 gboolean
 trc_wire_open_at (TrcWindow *window, guint64 offset, TrcWire *wire, GError **error)
 {
   guint64 skip = offset - window->offset;
   TrcField field = { 0 };
-  TrcFileWire file;
 
   if (G_LIKELY (skip < window->size))
     {
@@ -149,15 +159,22 @@ trc_wire_open_at (TrcWindow *window, guint64 offset, TrcWire *wire, GError **err
         }
     }
 
-  file = trc_file_wire (window, offset, trc_source_get_size (window->source) - offset);
-  if (!trc_file_wire_next (&file, &field, error) || trc_field_type (&field) != TRC_WIRE_BYTES)
-    return file.state != TRC_WALK_FAILED &&
-           trc_fail (error, G_IO_ERROR_WRONG_ETAG, _ ("The file has changed since it was opened"));
-  if (!trc_file_wire_load (&file, &field, error))
+  if (!find_bytes_at (window, offset, &field, error) ||
+      (field.data = trc_window_get (window, field.offset, field.value, error)) == NULL)
     return FALSE;
-
   *wire = trc_wire_enter (&field);
   return TRUE;
+}
+
+const guint8 *
+trc_wire_load_at (TrcWindow *window, guint64 offset, gsize *size, GError **error)
+{
+  TrcField field = { 0 };
+
+  if (!find_bytes_at (window, offset, &field, error))
+    return NULL;
+  *size = field.offset + field.value - offset;
+  return trc_window_get (window, offset, *size, error);
 }
 
 gboolean

@@ -215,6 +215,9 @@ gboolean trc_file_wire_load (TrcFileWire *wire, TrcField *field, GError **error)
 /* Opens the message in the field that starts at `offset`. */
 gboolean trc_wire_open_at (TrcWindow *window, guint64 offset, TrcWire *wire, GError **error);
 
+/* Gives that whole field, with its tag and length. */
+const guint8 *trc_wire_load_at (TrcWindow *window, guint64 offset, gsize *size, GError **error);
+
 /* Reads a stretch of a file into memory, unless it is larger than a message may be. */
 gboolean trc_wire_open_record (TrcWindow *window,
                                guint64 offset,

@@ -44,12 +44,14 @@ decode_stat (const TrcStatTable *table, const TrcField *stat, TrcArg *arg)
       case TRC_BYTES (5):
       case TRC_BYTES (6):
         arg->type = field.tag == TRC_BYTES (5) ? TRC_ARG_TEXT : TRC_ARG_BYTES;
+        arg->is_interned = FALSE;
         arg->text = (const char *) field.data;
         arg->size = field.value;
         break;
       case TRC_VARINT (7):
         name = find_name (table, field.value);
         arg->type = TRC_ARG_TEXT;
+        arg->is_interned = TRUE;
         arg->text = name->text;
         arg->size = name->size;
         break;
@@ -123,4 +125,5 @@ free_tables (gpointer data)
   g_free (table);
 }
 
-const TrcDecoder trc_xspace_decoder = { read_event, read_kind, free_tables, trc_hlo_decode };
+const TrcDecoder trc_xspace_decoder = { read_event, read_kind, trc_wire_load_at, free_tables,
+                                        trc_hlo_decode };

@@ -95,12 +95,14 @@ typedef struct
   guint32 name_size;
   guint8 key;
   guint8 type;
+  guint8 is_interned; /* the text is in the store's pool */
 } TrcArg;
 
 /* In file order; of two with one name, the later counts. */
 typedef struct
 {
   TRC_VEC (TrcArg) list;
+  gsize n_shared; /* so many at the start of the list are the kind's */
   guint64 present;
   guint32 position[TRC_N_KEYS];
 } TrcArgs;
@@ -127,7 +129,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcArgs, trc_args_clear)
 static inline void
 trc_args_reset (TrcArgs *args)
 {
-  args->list.len = 0;
+  args->list.len = args->n_shared = 0;
   args->present = 0;
 }
 

@@ -10,6 +10,13 @@ trc_reader_clear (TrcReader *reader)
   trc_args_clear (&reader->args);
 }
 
+void
+trc_reader_set_copies (TrcReader *reader, TrcSource *copies)
+{
+  reader->copies = copies;
+  trc_window_set_source (&reader->events, NULL);
+}
+
 static const TrcArgs *
 read_args (TrcReader *reader,
            const TrcDevice *device,
@@ -17,14 +24,23 @@ read_args (TrcReader *reader,
            guint64 event_offset,
            GError **error)
 {
-  trc_args_reset (&reader->args);
-  trc_window_set_source (&reader->kinds, device->host->source);
-  trc_window_set_source (&reader->events, device->host->source);
+  gboolean done = TRUE;
 
-  if ((kind_offset == 0 ||
-       device->decoder->read_kind (device, &reader->kinds, kind_offset, &reader->args, error)) &&
-      (event_offset == TRC_NO_ARGS ||
-       device->decoder->read_event (device, &reader->events, event_offset, &reader->args, error)))
+  trc_args_reset (&reader->args);
+  if (kind_offset != 0)
+    {
+      trc_window_set_source (&reader->kinds, device->host->source);
+      done = device->decoder->read_kind (device, &reader->kinds, kind_offset, &reader->args, error);
+      reader->args.n_shared = reader->args.list.len;
+    }
+  if (done && event_offset != TRC_NO_ARGS)
+    {
+      trc_window_set_source (&reader->events,
+                             reader->copies != NULL ? reader->copies : device->host->source);
+      done =
+          device->decoder->read_event (device, &reader->events, event_offset, &reader->args, error);
+    }
+  if (done)
     return &reader->args;
 
   g_prefix_error (error, "%s: ", device->host->file_name);

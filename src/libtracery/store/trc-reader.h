@@ -11,9 +11,12 @@ typedef struct
   TrcWindow events;
   TrcWindow kinds;
   TrcArgs args;
+  TrcSource *copies; /* while set, tags give places in this; see TrcGathered */
 } TrcReader;
 
 void trc_reader_clear (TrcReader *reader);
+
+void trc_reader_set_copies (TrcReader *reader, TrcSource *copies);
 
 /* The arguments that all events of a kind share. */
 const TrcArgs *

@@ -137,14 +137,6 @@ trc_window_clear (TrcWindow *window)
   window->size = 0;
 }
 
-void
-trc_window_set_source (TrcWindow *window, TrcSource *source)
-{
-  if (window->source != source)
-    window->size = 0;
-  window->source = source;
-}
-
 static gboolean
 fill (TrcWindow *window, guint64 offset, gsize size, GError **error)
 {

@@ -39,10 +39,18 @@ typedef struct
   }
 
 void trc_window_clear (TrcWindow *window);
-void trc_window_set_source (TrcWindow *window, TrcSource *source);
+
 const guint8 *trc_window_fill (TrcWindow *window, guint64 offset, gsize size, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcWindow, trc_window_clear)
+
+static inline void
+trc_window_set_source (TrcWindow *window, TrcSource *source)
+{
+  if (window->source != source)
+    window->size = 0;
+  window->source = source;
+}
 
 /* The result stays valid until the window is next used. */
 static inline const guint8 *
@@ -53,4 +61,12 @@ trc_window_get (TrcWindow *window, guint64 offset, gsize size, GError **error)
   if (G_LIKELY (skip < window->size && size <= window->size - skip))
     return window->data + skip;
   return trc_window_fill (window, offset, size, error);
+}
+
+/* A hint that bytes, if the window holds them, are wanted soon. */
+static inline void
+trc_window_prefetch (const TrcWindow *window, guint64 offset)
+{
+  if (offset - window->offset < window->size)
+    __builtin_prefetch (window->data + (offset - window->offset));
 }

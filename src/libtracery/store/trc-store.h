@@ -25,7 +25,7 @@ typedef struct
   gint64 shift_ps; /* from the file's zero to the document's origin */
 } TrcHost;
 
-/* How a format reads arguments back from its file. Both append to `args`, whose
+/* How a format reads arguments back from its file. Reading appends to `args`, whose
  * text may point into the window. */
 typedef struct
 {
@@ -39,6 +39,8 @@ typedef struct
                          guint64 offset,
                          TrcArgs *args,
                          GError **error);
+  /* The bytes that read_event() needs, wherever they are copied to. */
+  const guint8 *(*load_event) (TrcWindow *window, guint64 offset, gsize *size, GError **error);
   GDestroyNotify free_tables;
   /* From a binary argument. */
   gboolean (*decode_program) (const guint8 *data, gsize size, TrcProgram **program, GError **error);
