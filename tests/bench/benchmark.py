@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Measures a real capture and the generated shapes, and prints each figure beside its target.
 
-A figure of the real capture is the best of several processes. Files are in the page cache.
+A figure is the best of several processes. Files are in the page cache.
 TRACERY_JAX_PYTHON names a Python that has JAX, for the baseline of scripting.
 """
 
@@ -11,7 +11,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from harness import BUILD_ROOT
@@ -21,8 +20,8 @@ PROGRAMS = BUILD_ROOT / "tests/bench"
 SUM_DURATIONS = Path(__file__).with_name("sum_durations.py")
 MIB = 2**20
 STEPS = ["open", "search", "totals", "analysis"]
-# Long enough for a virtual machine to hand the last process's memory back to its host.
-REST_S = 8
+N_OPENINGS = 4
+N_ROUNDS = 2
 
 missed = []
 
@@ -109,40 +108,45 @@ def run_real(scratch):
     judge_scripting(path)
 
 
-def measure_size(shape, millions, folder):
-    path, smallest = folder / str(millions), folder / "1"
-    generate(shape, millions * 10**6, path)
-    files = list(path.iterdir()) if path.is_dir() else [path]
-    if millions < 100:
-        found = measure(1, path, *STEPS, "frames")
-    else:
-        time.sleep(REST_S)
-        found = measure(1, path, *STEPS, "frames", f"--beside={smallest}")
-    assert found["events"] == millions * 10**6, found
-    return found | {"size": sum(file.stat().st_size for file in files)}
+def measure_in_turns(paths):
+    """Gives each size's best figures. Openings follow each other closely, because a virtual
+    machine hands idle memory back to its host, and only a large run needs more than is left."""
+    results = {millions: {} for millions in paths}
+    for steps in [["open"]] * N_OPENINGS + [STEPS] * N_ROUNDS:
+        for millions, path in paths.items():
+            found, best = measure(1, path, *steps), results[millions]
+            assert found["events"] == millions * 10**6, found
+            best.setdefault("first_open_s", found["open_s"])
+            best |= {key: min(value, best.get(key, math.inf)) for key, value in found.items()}
+    for millions, path in paths.items():
+        frames = measure(1, path, "open", "frames", f"--beside={paths[1]}")
+        results[millions] = frames | results[millions]
+    return results
 
 
 def run_shape(shape, sizes, folder):
-    head("Shape", "Events", "File", "Opening", "Cores", "Bytes an event", "With analysis",
-         "Analysis", "Search", "Totals", "Frame, p99")
-    results = {}
-    for millions in sorted({1, *sizes}):
-        found = results[millions] = measure_size(shape, millions, folder)
-        cells = [shape, f"{millions} M", f"{found['size'] / 1e9:.2f} GB"]
-        cells += [f"{found['open_s']:.2f} s", f"{found['open_cpu_s'] / found['open_s']:.1f}"]
+    paths = {millions: folder / str(millions) for millions in sorted({1, *sizes})}
+    for millions, path in paths.items():
+        generate(shape, millions * 10**6, path)
+    results = measure_in_turns(paths)
+
+    head("Shape", "Events", "File", "First opening", "Opening", "Cores", "Bytes an event",
+         "With analysis", "Analysis", "Search", "Totals", "Frame, p99")
+    for millions, found in results.items():
+        files = paths[millions].iterdir() if paths[millions].is_dir() else [paths[millions]]
+        cells = [shape, f"{millions} M", f"{sum(f.stat().st_size for f in files) / 1e9:.2f} GB"]
+        cells += [f"{found[key]:.2f} s" for key in ("first_open_s", "open_s")]
+        cells += [f"{found['open_cpu_s'] / found['open_s']:.1f}"]
         cells += [f"{found[key] / found['events']:.0f}" for key in ("open_peak", "analysis_peak")]
         cells += [f"{found[key]:.2f} s" for key in ("analysis_s", "search_s", "totals_s")]
         print("|", " | ".join(cells), f"| {found['frame_p99_s'] * 1e3:.1f} ms |", flush=True)
-    if not {1, 10, 100} <= results.keys():
+    if not {10, 100} <= results.keys():
         return
 
-    # Ten copies take as long and touch as much fresh memory, so the machine treats both alike.
-    time.sleep(REST_S)
     tenth, whole = results[10], results[100]
-    copies = measure(1, folder / "10", *STEPS, "--copies=10")
     head("Growth", "From", "Value", "Target", "")
     for step in STEPS:
-        judge_times(f"{shape}: {step}, time", whole[step + "_s"], copies[step + "_s"], 1.25)
+        judge_times(f"{shape}: {step}, time", whole[step + "_s"], 10 * tenth[step + "_s"], 1.25)
         growth = whole[step + "_peak"] / 10 / tenth[step + "_peak"]
         judge(f"{shape}: {step}, memory", "", growth, 1.25)
     judge_times(f"{shape}: frame", whole["frame_p99_s"], whole["other_frame_p99_s"], 1.5)

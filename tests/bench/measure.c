@@ -24,7 +24,6 @@ typedef struct
   TraceryAnalysis *analysis;
 } Bench;
 
-static int n_copies = 1;
 static char *other_path;
 
 static double
@@ -227,15 +226,14 @@ static const struct
 };
 
 static void
-run_step (Bench *copies, const char *name)
+run_step (Bench *self, const char *name)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     if (g_str_equal (name, steps[i].name))
       {
         double wall = read_clock (CLOCK_MONOTONIC), cpu = read_clock (CLOCK_PROCESS_CPUTIME_ID);
 
-        for (int copy = 0; copy < n_copies; copy++)
-          steps[i].run (&copies[copy]);
+        steps[i].run (self);
         printf ("%s_s %g\n", name, read_clock (CLOCK_MONOTONIC) - wall);
         printf ("%s_cpu_s %g\n", name, read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu);
         printf ("%s_peak %.0f\n", name, read_peak_bytes ());
@@ -248,29 +246,23 @@ int
 main (int argc, char **argv)
 {
   static const GOptionEntry options[] = {
-    { "copies", 0, 0, G_OPTION_ARG_INT, &n_copies,
-      "Keep so many copies open, and add up their times", "N" },
+
     { "beside", 0, 0, G_OPTION_ARG_FILENAME, &other_path,
       "Time this capture's frames too, in turns", "PATH" },
     { NULL },
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("PATH STEP...");
-  g_autofree Bench *copies = NULL;
+  Bench bench = { 0 };
   GError *error = NULL;
 
   g_option_context_add_main_entries (context, options, NULL);
   g_option_context_parse (context, &argc, &argv, &error);
   g_assert_no_error (error);
 
-  copies = g_new0 (Bench, n_copies);
-  for (int i = 0; i < n_copies; i++)
-    copies[i].path = argv[1];
+  bench.path = argv[1];
   for (int i = 2; i < argc; i++)
-    run_step (copies, argv[i]);
-  for (int i = 0; i < n_copies; i++)
-    {
-      g_clear_object (&copies[i].analysis);
-      g_clear_object (&copies[i].document);
-    }
+    run_step (&bench, argv[i]);
+  g_clear_object (&bench.analysis);
+  g_clear_object (&bench.document);
   return 0;
 }
