@@ -181,11 +181,14 @@ static void
 exercise_timeline (TraceryDocument *document, TraceryAnalysis *analysis, gint64 middle)
 {
   g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (document);
+  g_autoptr (TraceryFilter) filter = g_object_new (TRACERY_TYPE_FILTER, "text", "a", NULL);
+  g_autoptr (TraceryEventSet) hits = tracery_analysis_find_events (analysis, filter, NULL, NULL);
   TrcTimeline *painter = trc_timeline_get_painter (timeline);
   cairo_t *cr = create_context ();
 
   tracery_timeline_set_analysis (timeline, analysis);
   tracery_timeline_draw (timeline, cr, WIDTH, HEIGHT);
+  tracery_timeline_set_highlight (timeline, hits);
   for (int y = 0; y < HEIGHT; y += 20)
     trc_timeline_pick (painter, 0.7 * WIDTH, y);
   for (TrcMove move = TRC_MOVE_LEFT; move <= TRC_MOVE_DOWN; move++)

@@ -11,10 +11,8 @@
 #define MAX_WIDTH 400
 
 static const TrackShape shapes[] = {
-  { "few", 10, 1000, 1000, 0 },
-  { "instants", 5000, 50, 0, 0 },
-  { "even", 20000, 100, 100, 0 },
-  { "mixed", 20000, 100, 50, 300 },
+  { "few", 10, 1000, 1000, 0 },     { "instants", 5000, 50, 0, 0 }, { "even", 20000, 100, 100, 0 },
+  { "mixed", 20000, 100, 50, 300 }, { "packed", 20000, 1, 1, 0 },
 };
 
 static int

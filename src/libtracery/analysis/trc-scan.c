@@ -32,7 +32,7 @@ typedef struct
   TrcReader reader;
   TrcOpMemo memo;
   TrcPendingEnds ends;
-  char apart[TRC_CACHE_LINE];
+  char padding[TRC_CACHE_LINE]; /* the next worker writes its reader all the time */
 } Worker;
 
 /* Chunks of one track that a worker takes at once. */

@@ -29,6 +29,7 @@ typedef struct
   gsize len;
 } Wide;
 
+/* The loops take it by value, so that their stores do not make them read it again. */
 typedef struct
 {
   const TrcTrack *track;
@@ -79,6 +80,35 @@ is_hit (const Walk *walk, gsize position)
          trc_track_hits_has (walk->view.hits, walk->events[position]);
 }
 
+static inline void
+bid_for_node (const Walk *walk, guint32 number)
+{
+  const TrcNode *node = &walk->track->nodes[number];
+  const TrcTrackHits *hits = walk->view.hits;
+  int start = to_pixel (walk, node->start_ps), end = to_pixel (walk, node->end_ps) + 1;
+
+  if (G_UNLIKELY (hits != NULL) && hits->count > 0 && hits->in_node[number] != TRC_NONE)
+    bid_for_hit (walk, start, end, hits->in_node[number], node->weight);
+  else
+    bid (walk, start, end, node->longest, node->kind, node->weight);
+}
+
+/* `left` is where its leaf starts, and `tick` is in pixels too. */
+static inline void
+bid_for_quartet (const Walk *walk, TrcQuartet quartet, gsize first, double left, double tick)
+{
+  int start = (int) (left + tick * (int) quartet.start),
+      end = (int) (left + tick * (int) quartet.end) + 1;
+
+  bid (walk, start, end, first + quartet.longest, quartet.kind, quartet.weight);
+  if (G_LIKELY (walk->view.hits == NULL))
+    return;
+  for (gsize position = first; position < MIN (first + TRC_QUARTET_SIZE, walk->n_events);
+       position++)
+    if (is_hit (walk, position))
+      bid_for_hit (walk, start, end, position, quartet.weight);
+}
+
 /* `level` is where the level's nodes begin and end in the track. */
 static void
 visit_nodes (Walk walk, const guint32 *level, int whole_pixels, Wide parents, Wide *wide)
@@ -105,14 +135,8 @@ visit_nodes (Walk walk, const guint32 *level, int whole_pixels, Wide parents, Wi
             continue;
           if (node->end_ps - node->start_ps > whole_ps)
             wide->data[count++] = number;
-          else if (G_UNLIKELY (walk.view.hits != NULL) && walk.view.hits->count > 0 &&
-                   walk.view.hits->in_node[level[0] + number] != TRC_NONE)
-            bid_for_hit (&walk, to_pixel (&walk, node->start_ps),
-                         to_pixel (&walk, node->end_ps) + 1,
-                         walk.view.hits->in_node[level[0] + number], node->weight);
           else
-            bid (&walk, to_pixel (&walk, node->start_ps), to_pixel (&walk, node->end_ps) + 1,
-                 node->longest, node->kind, node->weight);
+            bid_for_node (&walk, level[0] + number);
         }
     }
   wide->len = count;
@@ -141,25 +165,10 @@ visit_quartets (Walk walk, const TrcLane *lane, Wide leaves, Wide *wide)
       __builtin_prefetch (ahead);
       __builtin_prefetch (ahead + TRC_LEAF_QUARTETS - 1);
       for (guint32 number = first; number <= last; number++)
-        {
-          TrcQuartet quartet = quartets[number];
-          gsize position = (gsize) number * TRC_QUARTET_SIZE;
-          int start, end;
-
-          if (quartet.end - quartet.start >= whole_ticks)
-            {
-              wide->data[count++] = number;
-              continue;
-            }
-          start = (int) (left + tick * (int) quartet.start);
-          end = (int) (left + tick * (int) quartet.end) + 1;
-          bid (&walk, start, end, position + quartet.longest, quartet.kind, quartet.weight);
-          for (gsize j = position; G_UNLIKELY (walk.view.hits != NULL) &&
-                                   j < MIN (position + TRC_QUARTET_SIZE, walk.n_events);
-               j++)
-            if (is_hit (&walk, j))
-              bid_for_hit (&walk, start, end, j, quartet.weight);
-        }
+        if (quartets[number].end - quartets[number].start >= whole_ticks)
+          wide->data[count++] = number;
+        else
+          bid_for_quartet (&walk, quartets[number], (gsize) number * TRC_QUARTET_SIZE, left, tick);
     }
   wide->len = count;
 }
