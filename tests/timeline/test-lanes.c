@@ -115,6 +115,22 @@ check_tree (const TrcTrack *track, guint32 lane)
     }
 }
 
+static void
+check_copies (const TrcTrack *track, guint32 lane)
+{
+  guint32 first_copy = track->lanes[lane].first_copy;
+
+  for (guint32 i = 0; first_copy != TRC_NONE && i < track->lanes[lane].n_events; i++)
+    {
+      const TrcNode *copy = &track->copies[first_copy + i];
+      const guint32 *event = trc_lane_events (track, lane) + i;
+
+      check_longest (track, event, 1, copy->longest - i, copy->kind, copy->weight);
+      g_assert_cmpint (copy->start_ps, ==, track->start_ps[*event]);
+      g_assert_cmpint (copy->end_ps, ==, trc_track_end (track, *event));
+    }
+}
+
 static guint32
 find_parent (const TrcTrack *track, guint32 event)
 {
@@ -144,7 +160,10 @@ test_shape (gconstpointer shape)
 
   check_lanes (track);
   for (guint32 lane = 0; lane < track->n_lanes; lane++)
-    check_tree (track, lane);
+    {
+      check_tree (track, lane);
+      check_copies (track, lane);
+    }
 
   for (guint32 i = 0; i<track->n_events; i += track->n_events> 10000 ? 9973 : 1)
     {
@@ -159,6 +178,35 @@ test_shape (gconstpointer shape)
     }
 }
 
+/* 100 steps each hold a pass of 200 ops. One in 128 of those 20,200 events makes room for 157
+ * copies: enough for the steps, but not for the passes as well. */
+static void
+test_copies (void)
+{
+  g_autoptr (TestXSpace) space = test_xspace_new ();
+  g_autoptr (TraceryDocument) document = NULL;
+  const TrcTrack *track;
+
+  test_xspace_plane (space, "/host:CPU");
+  test_xspace_line (space, "main", 0);
+  for (gint64 step_ps = 0; step_ps < 100000; step_ps += 1000)
+    {
+      test_xspace_event (space, "step", step_ps, 900);
+      test_xspace_event (space, "pass", step_ps + 10, 880);
+      for (gint64 op_ps = 20; op_ps < 820; op_ps += 4)
+        test_xspace_event (space, "op", step_ps + op_ps, 3);
+    }
+  document = test_xspace_load (space);
+  track = first_track (document);
+
+  g_assert_cmpuint (track->n_lanes, ==, 3);
+  g_assert_cmpuint (track->lanes[0].first_copy, ==, 0);
+  g_assert_cmpuint (track->lanes[1].first_copy, ==, TRC_NONE);
+  g_assert_cmpuint (track->lanes[2].first_copy, ==, TRC_NONE);
+  g_assert_cmpint (track->copies[99].start_ps - track->copies[0].start_ps, ==, 99000);
+  check_copies (track, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -169,5 +217,6 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &shapes[i], test_shape);
     }
+  g_test_add_func ("/lanes/copies", test_copies);
   return g_test_run ();
 }

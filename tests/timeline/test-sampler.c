@@ -15,6 +15,9 @@ static const TrackShape shapes[] = {
   { "mixed", 20000, 100, 50, 300 }, { "packed", 20000, 1, 1, 0 },
 };
 
+/* Its events overlap so seldom that the second lane is drawn from copies. */
+static const TrackShape sparse_shape = { "sparse", 20000, 1000, 10, 0 };
+
 static int
 to_pixel (const TrcSampling *view, gint64 time_ps)
 {
@@ -113,6 +116,15 @@ test_shape (gconstpointer shape)
     }
 }
 
+static void
+test_copies (void)
+{
+  g_autoptr (TraceryDocument) document = load_random_track (&sparse_shape);
+
+  g_assert_cmpuint (first_track (document)->lanes[1].first_copy, !=, TRC_NONE);
+  test_shape (&sparse_shape);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -123,5 +135,6 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &shapes[i], test_shape);
     }
+  g_test_add_func ("/sampler/copies", test_copies);
   return g_test_run ();
 }

@@ -34,6 +34,7 @@ typedef struct
 {
   const TrcTrack *track;
   const guint32 *events;
+  const TrcNode *copies; /* of the events, or NULL */
   gsize n_events;
   TrcSampling view;
   double pixels_per_ps;
@@ -184,24 +185,21 @@ fetch_events (const Walk *walk, gsize first)
     }
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 visit_event (const Walk *walk, gsize position)
 {
-  guint32 event = walk->events[position], kind, weight;
-  gint64 start_ps = walk->track->start_ps[event], end_ps = trc_track_end (walk->track, event);
-  int start, end;
+  TrcNode event = walk->copies != NULL ? walk->copies[position]
+                                       : trc_node_for_event (walk->track, walk->events, position);
+  int start = to_pixel (walk, event.start_ps), end = to_pixel (walk, event.end_ps);
+  guint32 weight = event.weight | (is_hit (walk, position) ? TRC_WEIGHT_HIT : 0);
 
-  if (G_UNLIKELY (is_outside (walk, start_ps, end_ps)))
+  if (G_UNLIKELY (is_outside (walk, event.start_ps, event.end_ps)))
     return;
-  start = to_pixel (walk, start_ps);
-  end = to_pixel (walk, end_ps);
-  kind = trc_tag_kind (walk->track->tags[event]);
-  weight = trc_weigh (end_ps - start_ps) | (is_hit (walk, position) ? TRC_WEIGHT_HIT : 0);
 
   /* It may lose its first pixel, but not those that follow. */
-  bid (walk, start, start + 1, position, kind, weight);
+  bid (walk, start, start + 1, position, event.kind, weight);
   if (end > start + 1)
-    bid (walk, start + 1, end, position, kind, weight);
+    bid (walk, start + 1, end, position, event.kind, weight);
 }
 
 static void
@@ -211,10 +209,10 @@ visit_events (Walk walk, Wide quartets)
     {
       gsize first = (gsize) quartets.data[i] * TRC_QUARTET_SIZE;
 
-      if (i + 2 * FETCH_AHEAD < quartets.len)
+      if (walk.copies == NULL && i + 2 * FETCH_AHEAD < quartets.len)
         __builtin_prefetch (
             &walk.events[(gsize) quartets.data[i + 2 * FETCH_AHEAD] * TRC_QUARTET_SIZE]);
-      if (i + FETCH_AHEAD < quartets.len)
+      if (walk.copies == NULL && i + FETCH_AHEAD < quartets.len)
         fetch_events (&walk, (gsize) quartets.data[i + FETCH_AHEAD] * TRC_QUARTET_SIZE);
       for (gsize position = first; position < MIN (first + TRC_QUARTET_SIZE, walk.n_events);
            position++)
@@ -251,14 +249,18 @@ trc_sample_lane (const TrcTrack *track, guint32 lane, const TrcSampling *samplin
 {
   /* Wide nodes do not overlap, so there is at most one for each pixel and each edge. */
   gsize room = ((gsize) sampling->width + 2) * TRC_LEAF_QUARTETS;
+  guint32 first_copy = track->lanes[lane].first_copy;
   g_autofree guint32 *numbers = g_new (guint32, 2 * room);
   g_autofree Bid *bids = g_new0 (Bid, (gsize) sampling->width);
-  Walk walk = { track,
-                trc_lane_events (track, lane),
-                track->lanes[lane].n_events,
-                *sampling,
-                sampling->width / (double) (sampling->end_ps - sampling->start_ps),
-                bids };
+  Walk walk = {
+    .track = track,
+    .events = trc_lane_events (track, lane),
+    .copies = first_copy != TRC_NONE ? track->copies + first_copy : NULL,
+    .n_events = track->lanes[lane].n_events,
+    .view = *sampling,
+    .pixels_per_ps = sampling->width / (double) (sampling->end_ps - sampling->start_ps),
+    .bids = bids,
+  };
   TrcLevels levels = trc_lane_levels (&track->lanes[lane]);
   Wide wide[2] = { { numbers }, { numbers + room } };
 

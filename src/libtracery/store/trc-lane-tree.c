@@ -4,6 +4,9 @@
 
 #include "trc-lanes.h"
 
+/* Of a track's events, at most one in so many is copied. */
+#define EVENTS_PER_COPY 128
+
 G_STATIC_ASSERT (TRC_LEAF_QUARTETS * sizeof (TrcQuartet) == TRC_CACHE_LINE);
 
 TrcLevels
@@ -25,7 +28,7 @@ trc_lane_levels (const TrcLane *lane)
 gboolean
 trc_lane_trees_allocate (TrcTrack *track, GError **error)
 {
-  guint32 n_quartets = 0;
+  guint32 n_quartets = 0, n_copies = 0;
 
   for (TrcLane *lane = track->lanes; lane < track->lanes + track->n_lanes; lane++)
     {
@@ -33,14 +36,23 @@ trc_lane_trees_allocate (TrcTrack *track, GError **error)
 
       lane->first_node = (guint32) track->n_nodes;
       lane->first_quartet = n_quartets;
+      lane->first_copy = TRC_NONE;
       levels = trc_lane_levels (lane);
       track->n_nodes = levels.first[levels.n_levels];
-      if (levels.n_levels > 0)
-        n_quartets += (lane->n_events - 1) / TRC_QUARTET_SIZE + 1;
+      if (levels.n_levels == 0)
+        continue;
+      n_quartets += (lane->n_events - 1) / TRC_QUARTET_SIZE + 1;
+      if (lane->n_events <= track->n_events / EVENTS_PER_COPY - n_copies)
+        {
+          lane->first_copy = n_copies;
+          n_copies += lane->n_events;
+        }
     }
   track->nodes = trc_new (TrcNode, track->n_nodes);
   track->quartets = trc_new (TrcQuartet, n_quartets);
-  return (track->nodes != NULL && track->quartets != NULL) || trc_fail_memory (error);
+  track->copies = trc_new (TrcNode, n_copies);
+  return (track->nodes != NULL && track->quartets != NULL && track->copies != NULL) ||
+         trc_fail_memory (error);
 }
 
 static inline TrcQuartet
@@ -88,13 +100,15 @@ summarise_events (const TrcTrack *track, guint32 lane, gsize first, gsize end)
 void
 trc_lane_tree_build_leaves (const TrcTrack *track, guint32 lane, gsize first, gsize end)
 {
-  gsize n_events = track->lanes[lane].n_events;
+  gsize n_events = track->lanes[lane].n_events, first_copy = track->lanes[lane].first_copy;
   TrcNode *leaves = track->nodes + track->lanes[lane].first_node;
 
   for (gsize leaf = (first + TRC_LEAF_SIZE - 1) / TRC_LEAF_SIZE;
        n_events > TRC_LEAF_SIZE && leaf * TRC_LEAF_SIZE < end; leaf++)
     leaves[leaf] = summarise_events (track, lane, leaf * TRC_LEAF_SIZE,
                                      MIN ((leaf + 1) * TRC_LEAF_SIZE, n_events));
+  for (gsize i = first; first_copy != TRC_NONE && i < end; i++)
+    track->copies[first_copy + i] = trc_node_for_event (track, trc_lane_events (track, lane), i);
 }
 
 static TrcNode

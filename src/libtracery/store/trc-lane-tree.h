@@ -10,6 +10,9 @@
  * TRC_LEAF_SIZE events, and each higher node TRC_FAN_OUT nodes. A leaf also sketches its events
  * four at a time, in one cache line, which spares a dense frame most visits to the columns.
  *
+ * The events of a sparse lane, such as steps around their ops, each lie on a page of their own in
+ * the columns. The first such lanes therefore have copies of them side by side, as nodes.
+ *
  * The tree names an event by its position in the lane. */
 
 #define TRC_QUARTET_SIZE 4
@@ -50,6 +53,15 @@ trc_weigh (gint64 duration_ps)
   return bits >> (31 - TRC_WEIGHT_BITS);
 }
 
+static inline TrcNode
+trc_node_for_event (const TrcTrack *track, const guint32 *events, gsize position)
+{
+  guint32 event = events[position];
+
+  return (TrcNode){ track->start_ps[event], trc_track_end (track, event), (guint32) position,
+                    trc_tag_kind (track->tags[event]), trc_weigh (track->duration_ps[event]) };
+}
+
 /* A leaf's ticks count from its start, and last 2 to the power of this many picoseconds. */
 static inline guint
 trc_leaf_get_tick_shift (const TrcNode *leaf)
@@ -72,7 +84,7 @@ TrcLevels trc_lane_levels (const TrcLane *lane);
 /* For a track whose lanes have their sizes. */
 gboolean trc_lane_trees_allocate (TrcTrack *track, GError **error);
 
-/* Makes the leaves that begin at a position from `first` up to `end`. */
+/* Makes the copies, and the leaves that begin, at the positions from `first` up to `end`. */
 void trc_lane_tree_build_leaves (const TrcTrack *track, guint32 lane, gsize first, gsize end);
 
 /* Makes the levels above the leaves. */

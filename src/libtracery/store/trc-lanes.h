@@ -11,6 +11,7 @@ struct _TrcLane
   guint32 n_events;
   guint32 first_node;    /* in the track's `nodes`, lowest level first */
   guint32 first_quartet; /* in the track's `quartets` */
+  guint32 first_copy;    /* in the track's `copies`, or TRC_NONE */
 };
 
 gboolean trc_lanes_build (TrcTrack *track, GCancellable *cancellable, GError **error);

@@ -14,6 +14,7 @@ trc_track_free (TrcTrack *track)
   g_free (track->lane_events);
   g_free (track->nodes);
   g_free (track->quartets);
+  g_free (track->copies);
   trc_vec_clear (&track->aggregates);
   g_free (track);
 }

@@ -59,6 +59,7 @@ typedef struct
   TrcNode *nodes;
   gsize n_nodes;
   TrcQuartet *quartets;
+  TrcNode *copies;
 } TrcTrack;
 
 /* A tag packs an event's kind, whether it is asynchronous, and its place in the file. */
