@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* LeakSanitizer's fast unwinder cannot see through GLib, so a suppression cannot tell the
  * toolkit's leaks from ours. The known ones are left out here instead. */
 

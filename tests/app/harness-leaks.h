@@ -2,10 +2,6 @@
 
 #pragma once
 
-/* SPDX-License-Identifier: MIT */
-
-#pragma once
-
 #include <glib.h>
 
 /* These do nothing without AddressSanitizer. What was allocated before the start does not count. */

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 #include "trc-ops.h"
 
 /* Numbers the distinct ops that several threads meet, and describes each once afterwards. */

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "trc-message.h"
 
 /* protobuf-c itself gives NULL for both damage and a lack of memory. */

@@ -2,10 +2,6 @@
 
 #pragma once
 
-/* SPDX-License-Identifier: MIT */
-
-#pragma once
-
 #include "store/trc-memory.h"
 
 #include <protobuf-c/protobuf-c.h>

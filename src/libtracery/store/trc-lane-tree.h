@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 #include "trc-track.h"
 
 /* Over each lane stands a tree that knows the longest event of each stretch. A leaf covers
