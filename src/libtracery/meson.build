@@ -65,6 +65,7 @@ core_sources = files(
   'analysis/trc-functions.c',
   'analysis/trc-hits.c',
   'analysis/trc-intervals.c',
+  'analysis/trc-launches.c',
   'analysis/trc-join.c',
   'analysis/trc-links.c',
   'analysis/trc-model.c',

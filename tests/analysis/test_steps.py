@@ -96,6 +96,31 @@ class Splits(TestCase):
             expected = [(50, *map(best[at:at + 50].count, range(4))) for at in range(0, 200, 50)]
             self.assertEqual(pick(rows(analysis.list_splits()), *PARTS), expected, seed)
 
+    def test_kernels_belong_to_the_step_of_their_launch_on_any_thread(self):
+        for seed in range(30):
+            rng, space = random.Random(seed), Space()
+            host, stream = space.plane("/host:CPU"), space.plane("/device:GPU:0").line("Stream #1")
+            main, threads = host.line("python"), [host.line(f"launcher {i}") for i in range(8)]
+            for step in range(8):
+                main.event("train", 100 * step, 85, _r=1, step_num=step)
+            # Ids rise with time, exactly or roughly or not at all. Threads come and go.
+            disorder, work_ends = [0, 150, 10**6][seed % 3], [0] * 8
+            times = sorted(range(2, 800, 10), key=lambda at: at + rng.uniform(0, disorder))
+            for number, at in enumerate(times, 1):
+                end = at + rng.randrange(2, 90)
+                thread = threads[(at // 100 + rng.randrange(3)) % 8]
+                thread.event("launch", at, 1, correlation_id=number)
+                stream.event("gemm", end - 1, 1, correlation_id=number)
+                if at % 100 < 85:
+                    work_ends[at // 100] = max(work_ends[at // 100], end)
+
+            expected, end = [], 0
+            for step, work_end in enumerate(work_ends):
+                start, end = max(end, 100 * step), max(100 * step + 85, work_end)
+                expected.append((end - start,))
+            _, analysis = analyse(self.write("launches.xplane.pb", bytes(space)))
+            self.assertEqual(pick(rows(analysis.list_splits()), "duration_ps"), expected, seed)
+
     def test_collectives_on_a_cpu_go_by_opcode(self):
         path = DATA / "timeline/jax-collectives.xplane.pb.zst"
         sql = "SELECT DISTINCT category FROM ops WHERE class = 'communication' ORDER BY 1"

@@ -5,6 +5,7 @@
 
 #include "trc-analysis.h"
 #include "trc-intervals.h"
+#include "trc-launches.h"
 
 #define MAX_GAPS 20
 
@@ -163,93 +164,8 @@ add_work (TrcSplit *split, gint64 start_ps, gint64 end_ps)
   split->work_end_ps = is_first ? end_ps : MAX (split->work_end_ps, end_ps);
 }
 
-static guint32
-find_step (const TrcAnalysis *analysis, gsize first, gsize end, gint64 time_ps)
-{
-  gsize low = first;
-
-  while (low < end)
-    {
-      gsize middle = low + (end - low) / 2;
-
-      if (analysis->steps.data[middle].start_ps <= time_ps)
-        low = middle + 1;
-      else
-        end = middle;
-    }
-  return low > first && time_ps <= analysis->steps.data[low - 1].end_ps
-             ? (guint32) (low - 1 - first)
-             : TRC_NONE;
-}
-
-/* Which step of its host each launch was made in. Ids mostly rise with time, so
- * a run of ids of one step is kept as its first and last. */
-typedef struct
-{
-  const TrcHost *host;
-  TrcSortItems steps;
-} Launches;
-
 static void
-launches_clear (Launches *launches)
-{
-  trc_vec_clear (&launches->steps);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Launches, launches_clear)
-
-static gboolean
-list_launches (Launches *launches, const TrcStage *stage, const TrcHost *host, GError **error)
-{
-  gsize first, end = trc_analysis_find_steps (stage->analysis, host, &first), n_kept = 0;
-  TrcSortItems *steps = &launches->steps;
-
-  launches->host = host;
-  steps->len = 0;
-  TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
-    {
-      if (chunk->track->device->host != host || trc_device_is_accelerator (chunk->track->device))
-        continue;
-      TRC_VEC_FOREACH (launch, &chunk->launches)
-        if (!trc_vec_push (
-                steps,
-                (TrcSortItem){ launch->key, find_step (stage->analysis, first, end,
-                                                       chunk->track->start_ps[launch->value]) }))
-          return trc_fail_memory (error);
-      if (g_cancellable_set_error_if_cancelled (stage->cancellable, error))
-        return FALSE;
-    }
-  if (!trc_sort (steps->data, steps->len, stage->cancellable, error))
-    return FALSE;
-
-  for (gsize i = 0; i < steps->len; i++)
-    if (n_kept == 0 || i + 1 == steps->len ||
-        steps->data[i].value != steps->data[n_kept - 1].value ||
-        steps->data[i].value != steps->data[i + 1].value)
-      steps->data[n_kept++] = steps->data[i];
-  steps->len = n_kept;
-  return TRUE;
-}
-
-/* `place` remembers the last answer, which is usually the next one too. */
-static guint32
-find_launch (const TrcSortItems *steps, guint64 id, gsize *place)
-{
-  const TrcSortItem *item;
-
-  if (*place == 0 || *place >= steps->len || id <= steps->data[*place - 1].key ||
-      id > steps->data[*place].key)
-    *place = trc_sort_search (steps->data, steps->len, id);
-  if (*place == steps->len)
-    return TRC_NONE;
-
-  item = &steps->data[*place];
-  return item->key == id || (*place > 0 && item[-1].value == item->value) ? (guint32) item->value
-                                                                          : TRC_NONE;
-}
-
-static void
-attribute_launches (Work *work, const Launches *launches)
+attribute_launches (Work *work, const TrcLaunches *launches)
 {
   const TrcScan *scan = work->stage->scan;
   gsize place = 0;
@@ -259,7 +175,7 @@ attribute_launches (Work *work, const Launches *launches)
          i++)
       TRC_VEC_FOREACH (launch, &scan->chunks.data[i].launches)
         {
-          guint32 step = find_launch (&launches->steps, launch->key, &place);
+          guint32 step = trc_launches_find_step (launches, launch->key, &place);
 
           if (step != TRC_NONE)
             add_work (&work->splits[step], (*track)->start_ps[launch->value],
@@ -270,7 +186,7 @@ attribute_launches (Work *work, const Launches *launches)
 /* A device runs behind its host. Its step lasts until the step's work is done
  * there, and begins no earlier than the one before has ended. */
 static void
-place_windows (Work *work, const Launches *launches, gsize first_step)
+place_windows (Work *work, const TrcLaunches *launches, gsize first_step)
 {
   const TrcStep *steps = work->stage->analysis->steps.data + first_step;
   const TrcTrack *stored = trc_device_find_row (work->device, TRC_ROW_STEPS);
@@ -303,7 +219,7 @@ place_windows (Work *work, const Launches *launches, gsize first_step)
 
 /* Adds a device's splits to the analysis, with their windows. */
 static gboolean
-plan_device (Work *work, const Launches *launches)
+plan_device (Work *work, const TrcLaunches *launches)
 {
   TrcAnalysis *analysis = work->stage->analysis;
   gsize first_step, n_steps = trc_analysis_find_steps (analysis, work->device->host, &first_step);
@@ -331,7 +247,7 @@ static gboolean
 make_plan (Plan *plan, const TrcStage *stage, GError **error)
 {
   g_autofree guint8 *accelerated = g_new0 (guint8, stage->store->hosts->len + 1);
-  g_auto (Launches) launches = { 0 };
+  g_auto (TrcLaunches) launches = { 0 };
 
   /* Accelerators come first. Beside them, a host's ops only launch work. */
   TRC_VEC_FOREACH (item, &stage->store->devices)
@@ -344,11 +260,11 @@ make_plan (Plan *plan, const TrcStage *stage, GError **error)
       accelerated[device->host->number] |= trc_device_is_accelerator (device);
       if (g_cancellable_set_error_if_cancelled (stage->cancellable, error) ||
           (trc_device_is_accelerator (device) && launches.host != device->host &&
-           !list_launches (&launches, stage, device->host, error)))
+           !trc_launches_list (&launches, stage, device->host, error)))
         return FALSE;
       if (!trc_vec_push (plan, (Work){ stage, device }) ||
           !plan_device (&trc_vec_last (plan),
-                        trc_device_is_accelerator (device) ? &launches : &(Launches){ 0 }))
+                        trc_device_is_accelerator (device) ? &launches : &(TrcLaunches){ 0 }))
         return trc_fail_memory (error);
     }
   TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
