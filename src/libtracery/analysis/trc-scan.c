@@ -32,6 +32,7 @@ typedef struct
   TrcReader reader;
   TrcOpMemo memo;
   TrcPendingEnds ends;
+  TrcGathered gathered;
   char padding[TRC_CACHE_LINE]; /* the next worker writes its reader all the time */
 } Worker;
 
@@ -255,13 +256,13 @@ scan_stretch (gsize index, guint worker_number, gpointer data, GError **error)
   TrcChunk *chunks = work->scan->chunks.data;
   const TrcTrack *track = chunks[stretch.first].track;
   guint32 first = chunks[stretch.first].first;
-  g_auto (TrcGathered) gathered = { 0 };
+  TrcGathered *gathered = &worker->gathered;
   gboolean done =
       !stretch.is_scattered ||
-      trc_gather (&gathered, track, first, chunks[stretch.end - 1].end, work->cancellable, error);
-  const guint64 *tags = stretch.is_scattered ? gathered.tags : track->tags + first;
+      trc_gather (gathered, track, first, chunks[stretch.end - 1].end, work->cancellable, error);
+  const guint64 *tags = stretch.is_scattered ? gathered->tags.data : track->tags + first;
 
-  trc_reader_set_copies (&worker->reader, gathered.copies);
+  trc_reader_set_copies (&worker->reader, stretch.is_scattered ? gathered->copies : NULL);
   for (gsize i = stretch.first; done && i < stretch.end; i++)
     {
       /* A copy, because neighbouring chunks share cache lines. */
@@ -356,6 +357,7 @@ work_clear (Work *work)
       trc_reader_clear (&worker->reader);
       trc_op_memo_clear (&worker->memo);
       trc_vec_clear (&worker->ends);
+      trc_gathered_clear (&worker->gathered);
     }
   for (gsize i = 0; i < work->model->store->devices.len; i++)
     g_free (work->kinds[i]);

@@ -2,16 +2,18 @@
 
 #pragma once
 
-#pragma once
-
+#include "trc-sort.h"
 #include "trc-store.h"
 
 /* When a file holds a track's events in no order, reading their arguments in the order of time
- * takes a system call for each. Instead, a long stretch of them is copied in one pass. */
+ * takes a system call for each. Instead, a long stretch of them is copied in one pass.
+ * All zeros is empty, and each stretch reuses the memory of the last. */
 typedef struct
 {
   TrcSource *copies;
-  guint64 *tags; /* of the stretch, with places in `copies` */
+  TRC_VEC (guint64) tags; /* of the stretch, with places in `copies` */
+  TRC_VEC (guint8) bytes;
+  TrcSortItems order;
 } TrcGathered;
 
 /* How many events of a track to gather at a time; 0 if the file has them nearly in order. */
@@ -24,5 +26,3 @@ gboolean trc_gather (TrcGathered *gathered,
                      GCancellable *cancellable,
                      GError **error);
 void trc_gathered_clear (TrcGathered *gathered);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcGathered, trc_gathered_clear)

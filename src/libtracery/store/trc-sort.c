@@ -69,15 +69,24 @@ sort_by_digit (TrcSortItem *items, TrcSortItem *scratch, gsize count, GCancellab
 }
 
 gboolean
+trc_sort_with_scratch (TrcSortItem *items,
+                       TrcSortItem *scratch,
+                       gsize count,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  sort_by_digit (items, scratch, count, cancellable);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+gboolean
 trc_sort (TrcSortItem *items, gsize count, GCancellable *cancellable, GError **error)
 {
   g_autofree TrcSortItem *scratch = NULL;
 
   if (count > INSERTION_LIMIT && (scratch = trc_new (TrcSortItem, count)) == NULL)
     return trc_fail_memory (error);
-
-  sort_by_digit (items, scratch, count, cancellable);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  return trc_sort_with_scratch (items, scratch, count, cancellable, error);
 }
 
 gsize

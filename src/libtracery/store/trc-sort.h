@@ -28,5 +28,12 @@ trc_sort_key_value (guint64 key)
 /* A stable sort by key, in linear time. */
 gboolean trc_sort (TrcSortItem *items, gsize count, GCancellable *cancellable, GError **error);
 
+/* The same, for a caller that has room for `count` more items. */
+gboolean trc_sort_with_scratch (TrcSortItem *items,
+                                TrcSortItem *scratch,
+                                gsize count,
+                                GCancellable *cancellable,
+                                GError **error);
+
 /* The position of the first item whose key is not below `key`. */
 gsize trc_sort_search (const TrcSortItem *items, gsize count, guint64 key);
