@@ -143,7 +143,6 @@ app_application_startup (GApplication *application)
 static void
 app_application_class_init (AppApplicationClass *klass)
 {
-
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   application_class->startup = app_application_startup;

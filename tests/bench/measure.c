@@ -246,7 +246,6 @@ int
 main (int argc, char **argv)
 {
   static const GOptionEntry options[] = {
-
     { "beside", 0, 0, G_OPTION_ARG_FILENAME, &other_path,
       "Time this capture's frames too, in turns", "PATH" },
     { NULL },

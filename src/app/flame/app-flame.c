@@ -257,7 +257,6 @@ paint (gpointer graph, cairo_t *cr, int width, int height)
 void
 app_flame_export_picture (AppFlame *self, const char *format)
 {
-
   TrcFlameState state;
   int height;
 

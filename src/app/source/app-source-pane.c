@@ -414,7 +414,6 @@ on_paned_resized (AppSourcePane *self)
 static void
 set_session (GtkWidget *widget, AppSession *session)
 {
-
   AppSourcePane *self = APP_SOURCE_PANE (widget);
 
   self->session = session;

@@ -142,7 +142,6 @@ add_cause (TrcTable *table, const TrcTable *growth, const TrcStep *step)
 TrcTable *
 trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **error)
 {
-
   const TrcAnalysis *analysis = model->analysis;
   g_autoptr (TrcTable) table = trc_table_new ();
   gboolean any_inferred = FALSE;

@@ -18,7 +18,6 @@ typedef struct
   const TrcTheme *theme;
   TrcPiece *pieces;
   TrcSpan *spans;
-
 } Frame;
 
 static gboolean
