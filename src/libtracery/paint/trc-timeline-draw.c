@@ -109,8 +109,8 @@ describe_device (const TrcTimeline *self, const TrcRow *row)
     g_string_append (text, _ ("no events"));
   else
     g_string_append_printf (text,
-                            g_dngettext (GETTEXT_PACKAGE, "no events, like the next device",
-                                         "no events, like the next %u devices", row->n_empty),
+                            g_dngettext (GETTEXT_PACKAGE, "no events · %u more empty device folded",
+                                         "no events · %u more empty devices folded", row->n_empty),
                             row->n_empty);
 
   if (row->device->n_events > 0 && row->n_empty > 0)
