@@ -124,6 +124,12 @@ def measure_in_turns(paths):
     return results
 
 
+def judge_tracks(hosts):
+    """One host's tracks already fill the screen, so the other hosts only add tracks out of view."""
+    found = measure(1, hosts, "open", "frames", f"--beside={hosts / 'host-0.xplane.pb'}")
+    judge_times("hosts: frame / one host's", found["frame_p99_s"], found["other_frame_p99_s"], 1)
+
+
 def run_shape(shape, sizes, folder):
     paths = {millions: folder / str(millions) for millions in sorted({1, *sizes})}
     for millions, path in paths.items():
@@ -151,6 +157,8 @@ def run_shape(shape, sizes, folder):
         judge(f"{shape}: {step}, memory", "", growth, 1.25)
     judge_times(f"{shape}: frame", whole["frame_p99_s"], whole["other_frame_p99_s"], 1.5)
     judge_times(f"{shape}: frame / fills", whole["frame_p99_s"], whole["fills_s"], 1)
+    if shape == "hosts":
+        judge_tracks(paths[100])
 
 
 def main():
