@@ -1,4 +1,4 @@
-subdir('common')
+subdir('base')
 subdir('libtracery')
 subdir('cli')
 subdir('app')

@@ -5,8 +5,8 @@
 #include "app-compat.h"
 #include "app-text.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_ROWS 200
 #define MAX_ROW_LENGTH 1000

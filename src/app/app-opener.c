@@ -11,8 +11,8 @@
 #include "app-view.h"
 #include "app-watcher.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_ERROR_LENGTH 2000
 

@@ -7,7 +7,7 @@
 #include "app-data.h"
 #include "app-text.h"
 
-#include <trc-escape.h>
+#include <base/trc-escape.h>
 
 #define KEY "recent-files"
 #define MAX_RECENT 8

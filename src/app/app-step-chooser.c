@@ -6,8 +6,8 @@
 #include "app-toast.h"
 #include "app-window.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_NAME_LENGTH 40
 

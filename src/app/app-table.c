@@ -5,8 +5,8 @@
 #include "app-export.h"
 #include "app-toast.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_CELL_LENGTH 300
 #define MIN_TEXT_LENGTH 16

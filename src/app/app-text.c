@@ -2,9 +2,9 @@
 
 #include "app-text.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
 #include <tracery.h>
-#include <trc-escape.h>
 
 #define MAX_LABEL_LENGTH 300
 

@@ -4,8 +4,8 @@
 
 #include "app-window.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_TOAST_LENGTH 200
 

@@ -2,7 +2,7 @@ app_deps = [
   dependency('gtk4', version: '>= 4.8'),
   dependency('libadwaita-1', version: '>= 1.2'),
   dependency('gtksourceview-5'),
-  libcommon_dep,
+  libbase_dep,
   libtracery_painters_dep,
   math_dep,
 ]

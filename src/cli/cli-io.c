@@ -4,10 +4,10 @@
 
 #include "cli.h"
 
+#include <base/trc-escape.h>
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
 #include <stdio.h>
-#include <trc-escape.h>
 #include <unistd.h>
 
 /* Work that ends sooner needs no progress line. */

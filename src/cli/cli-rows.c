@@ -2,7 +2,7 @@
 
 #include "cli-rows.h"
 
-#include <trc-escape.h>
+#include <base/trc-escape.h>
 
 #define BUFFER_SIZE ((gsize) 64 << 10)
 /* A table's widths come from its first rows, so that it can be streamed. */

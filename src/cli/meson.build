@@ -23,7 +23,7 @@ cli_sources = files(
 tracery_cli = executable(
   'tracery-cli',
   cli_sources,
-  dependencies: [libtracery_dep, libcommon_dep, gio_unix_dep, math_dep],
+  dependencies: [libtracery_dep, libbase_dep, gio_unix_dep, math_dep],
   install: true,
   install_rpath: install_rpath,
 )

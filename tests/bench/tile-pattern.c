@@ -2,8 +2,8 @@
 
 #include "tile.h"
 
-#include "formats/trc-container.h"
-#include "store/trc-index.h"
+#include "base/trc-index.h"
+#include "formats/common/trc-container.h"
 
 static gint64
 find_stat_key (const Trc__Pb__XPlane *plane, const char *name)

@@ -4,7 +4,7 @@
 
 #include "api/trc-object.h"
 #include "api/trc-painters.h"
-#include "formats/trc-text.h"
+#include "query/source/trc-text.h"
 
 #define WIDTH 320
 #define HEIGHT 200

@@ -3,10 +3,10 @@
 #include "fuzz.h"
 
 #include "api/trc-object.h"
-#include "formats/trc-format.h"
-#include "formats/trc-hlo.h"
-#include "formats/trc-text.h"
-#include "formats/trc-tfrecord.h"
+#include "formats/common/trc-format.h"
+#include "formats/frames/trc-tfrecord.h"
+#include "formats/hlo/trc-hlo.h"
+#include "query/source/trc-text.h"
 #include "test-proto.h"
 
 #include "test-xspace.h"

@@ -2,7 +2,7 @@
 
 #include "api/trc-flame-painter.h"
 #include "api/trc-profiling.h"
-#include "paint/trc-flame-private.h"
+#include "paint/flame/trc-flame-private.h"
 
 #define WIDTH 1000
 #define HEIGHT 200

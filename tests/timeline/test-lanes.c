@@ -42,14 +42,14 @@ check_lanes (const TrcTrack *track)
 
   for (guint32 i = 0; i < track->n_events; i++)
     {
-      gboolean apart = g_str_equal (trc_track_kind (track, i)->name, "MemoryAllocation");
+      gboolean apart = g_str_equal (trc_event_kind (track, i)->name, "MemoryAllocation");
       guint32 lane = (apart ? track->n_work_lanes : 0) +
-                     take_first_free (apart ? bookkeeping : work, track->start_ps[i],
-                                      trc_track_end (track, i));
+                     take_first_free (apart ? bookkeeping : work, trc_event_start (track, i),
+                                      trc_event_end (track, i));
 
       g_assert_cmpuint (lane, <, track->n_lanes);
       g_assert_cmpuint (trc_lane_events (track, lane)[seen[lane]++], ==, i);
-      last_end_ps = MAX (last_end_ps, trc_track_end (track, i));
+      last_end_ps = MAX (last_end_ps, trc_event_end (track, i));
     }
   g_assert_cmpuint (track->n_work_lanes, ==, work->len);
   g_assert_cmpuint (track->n_lanes, ==, work->len + bookkeeping->len);
@@ -70,11 +70,11 @@ check_longest (const TrcTrack *track,
   gint64 longest_ps;
 
   g_assert_cmpuint (longest, <, count);
-  longest_ps = track->duration_ps[events[longest]];
+  longest_ps = trc_event_duration (track, events[longest]);
   for (gsize i = 0; i < count; i++)
-    g_assert_cmpint (track->duration_ps[events[i]], <=, longest_ps + longest_ps / 32768);
+    g_assert_cmpint (trc_event_duration (track, events[i]), <=, longest_ps + longest_ps / 32768);
   g_assert_cmpuint (weight, ==, trc_weigh (longest_ps));
-  g_assert_cmpuint (kind, ==, trc_tag_kind (track->tags[events[longest]]));
+  g_assert_cmpuint (kind, ==, trc_event_kind_id (track, events[longest]));
 }
 
 static void
@@ -92,8 +92,8 @@ check_tree (const TrcTrack *track, guint32 lane)
 
         check_longest (track, events + first, count, node->longest - first, node->kind,
                        node->weight);
-        g_assert_cmpint (node->start_ps, ==, track->start_ps[events[first]]);
-        g_assert_cmpint (node->end_ps, ==, trc_track_end (track, events[first + count - 1]));
+        g_assert_cmpint (node->start_ps, ==, trc_event_start (track, events[first]));
+        g_assert_cmpint (node->end_ps, ==, trc_event_end (track, events[first + count - 1]));
       }
 
   for (gsize first = 0; levels.n_levels > 0 && first < n_events; first += TRC_QUARTET_SIZE)
@@ -108,9 +108,9 @@ check_tree (const TrcTrack *track, guint32 lane)
         tick_ps *= 2;
       check_longest (track, events + first, count, quartet.longest, quartet.kind, quartet.weight);
       g_assert_cmpint (quartet.start, ==,
-                       (track->start_ps[events[first]] - leaf->start_ps) / tick_ps);
+                       (trc_event_start (track, events[first]) - leaf->start_ps) / tick_ps);
       g_assert_cmpint (quartet.end, ==,
-                       (trc_track_end (track, events[first + count - 1]) - leaf->start_ps) /
+                       (trc_event_end (track, events[first + count - 1]) - leaf->start_ps) /
                            tick_ps);
     }
 }
@@ -126,17 +126,17 @@ check_copies (const TrcTrack *track, guint32 lane)
       const guint32 *event = trc_lane_events (track, lane) + i;
 
       check_longest (track, event, 1, copy->longest - i, copy->kind, copy->weight);
-      g_assert_cmpint (copy->start_ps, ==, track->start_ps[*event]);
-      g_assert_cmpint (copy->end_ps, ==, trc_track_end (track, *event));
+      g_assert_cmpint (copy->start_ps, ==, trc_event_start (track, *event));
+      g_assert_cmpint (copy->end_ps, ==, trc_event_end (track, *event));
     }
 }
 
 static guint32
 find_parent (const TrcTrack *track, guint32 event)
 {
-  for (guint32 other = event; other-- > 0 && !(track->tags[event] & TRC_TAG_ASYNC);)
-    if (!(track->tags[other] & TRC_TAG_ASYNC) && track->duration_ps[other] > 0 &&
-        trc_track_end (track, other) >= trc_track_end (track, event))
+  for (guint32 other = event; other-- > 0 && !(trc_event_is_async (track, event));)
+    if (!trc_event_is_async (track, other) && trc_event_duration (track, other) > 0 &&
+        trc_event_end (track, other) >= trc_event_end (track, event))
       return other;
   return TRC_NONE;
 }
@@ -146,8 +146,8 @@ find_first_alive (const TrcTrack *track, gint64 time_ps)
 {
   guint32 event = 0;
 
-  while (event < track->n_events && track->start_ps[event] < time_ps &&
-         trc_track_end (track, event) <= time_ps)
+  while (event < track->n_events && trc_event_start (track, event) < time_ps &&
+         trc_event_end (track, event) <= time_ps)
     event++;
   return event;
 }
@@ -170,10 +170,10 @@ test_shape (gconstpointer shape)
       guint32 lane = trc_lanes_find_lane (track, i);
 
       g_assert_cmpuint (trc_lane_events (track, lane)[trc_lane_search (track, lane, i)], ==, i);
-      g_assert_cmpuint (trc_lanes_find_first_alive (track, track->start_ps[i]), ==,
-                        find_first_alive (track, track->start_ps[i]));
+      g_assert_cmpuint (trc_lanes_find_first_alive (track, trc_event_start (track, i)), ==,
+                        find_first_alive (track, trc_event_start (track, i)));
       /* Which side an instant on a boundary belongs to is left open. */
-      if (track->duration_ps[i] > 0)
+      if (trc_event_duration (track, i) > 0)
         g_assert_cmpuint (trc_lanes_find_parent (track, i), ==, find_parent (track, i));
     }
 }

@@ -4,7 +4,7 @@
 
 #include "random-track.h"
 
-#include "paint/trc-sampler.h"
+#include "paint/timeline/trc-sampler.h"
 #include "store/trc-lane-tree.h"
 #include "store/trc-lanes.h"
 
@@ -29,7 +29,7 @@ to_pixel (const TrcSampling *view, gint64 time_ps)
 static gboolean
 is_hit (const TrcTrack *track, const TrcSampling *view, guint32 event)
 {
-  return view->hits != NULL && g_str_equal (trc_track_kind (track, event)->name, "rare");
+  return view->hits != NULL && g_str_equal (trc_event_kind (track, event)->name, "rare");
 }
 
 /* Events that share a node are placed together, so one may show a few pixels from its place. */
@@ -50,10 +50,10 @@ check_pieces (const TrcTrack *track,
       g_assert_cmpint (piece->start, >=, i > 0 ? piece[-1].end : 0);
       g_assert_cmpint (piece->start, <, piece->end);
       g_assert_cmpint (piece->end, <=, view->width);
-      g_assert_cmpuint (piece->kind, ==, trc_tag_kind (track->tags[event]));
+      g_assert_cmpuint (piece->kind, ==, trc_event_kind_id (track, event));
       g_assert_cmpint ((piece->weight & TRC_WEIGHT_HIT) != 0, ==, is_hit (track, view, event));
-      g_assert_cmpint (piece->start, >=, to_pixel (view, track->start_ps[event]) - SLACK);
-      g_assert_cmpint (piece->end, <=, to_pixel (view, trc_track_end (track, event)) + 1 + SLACK);
+      g_assert_cmpint (piece->start, >=, to_pixel (view, trc_event_start (track, event)) - SLACK);
+      g_assert_cmpint (piece->end, <=, to_pixel (view, trc_event_end (track, event)) + 1 + SLACK);
     }
 }
 
@@ -72,12 +72,13 @@ check_lane (const TrcTrack *track, guint32 lane, const TrcSampling *view)
   for (guint32 i = 0; i < track->lanes[lane].n_events; i++)
     {
       guint32 event = trc_lane_events (track, lane)[i];
-      int left = to_pixel (view, track->start_ps[event]),
-          right = to_pixel (view, trc_track_end (track, event));
+      int left = to_pixel (view, trc_event_start (track, event)),
+          right = to_pixel (view, trc_event_end (track, event));
       guint32 heaviest = 0;
       gboolean any = FALSE;
 
-      if (trc_track_end (track, event) <= view->start_ps || track->start_ps[event] >= view->end_ps)
+      if (trc_event_end (track, event) <= view->start_ps ||
+          trc_event_start (track, event) >= view->end_ps)
         continue;
 
       /* The inside of an event is its own, and only something heavier may hide it altogether. */
@@ -90,8 +91,9 @@ check_lane (const TrcTrack *track, guint32 lane, const TrcSampling *view)
         }
       g_assert_true (any);
       g_assert_cmpuint (heaviest, >=,
-                        is_hit (track, view, event) ? TRC_WEIGHT_HIT
-                                                    : trc_weigh (track->duration_ps[event]));
+                        is_hit (track, view, event)
+                            ? TRC_WEIGHT_HIT
+                            : trc_weigh (trc_event_duration (track, event)));
     }
 }
 

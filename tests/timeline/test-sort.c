@@ -2,7 +2,7 @@
 
 /* Sorting, against the C library's. */
 
-#include "store/trc-sort.h"
+#include "base/trc-sort.h"
 #include "store/trc-track.h"
 
 static const guint sizes[] = { 0, 1, 2, 32, 33, 1000, 300000 };
@@ -52,24 +52,24 @@ check_track (GRand *rng, guint size, guint64 mask)
   track->n_events = size;
   for (guint i = 0; i < size; i++)
     {
-      track->start_ps[i] = (gint64) (random_bits (rng) & mask) / 64;
-      track->duration_ps[i] = g_rand_int_range (rng, 0, 50);
-      track->tags[i] = i;
+      track->stored.start_ps[i] = (gint64) (random_bits (rng) & mask) / 64;
+      track->stored.duration_ps[i] = g_rand_int_range (rng, 0, 50);
+      track->stored.tags[i] = i;
     }
-  starts = g_memdup2 (track->start_ps, size * sizeof *starts);
-  durations = g_memdup2 (track->duration_ps, size * sizeof *durations);
+  starts = g_memdup2 (track->stored.start_ps, size * sizeof *starts);
+  durations = g_memdup2 (track->stored.duration_ps, size * sizeof *durations);
 
   g_assert_true (trc_track_sort (track, NULL, NULL));
   for (guint i = 0; i < size; i++)
     {
-      g_assert_cmpint (track->start_ps[i], ==, starts[track->tags[i]]);
-      g_assert_cmpint (track->duration_ps[i], ==, durations[track->tags[i]]);
-      if (i == 0 || track->start_ps[i - 1] < track->start_ps[i])
+      g_assert_cmpint (track->stored.start_ps[i], ==, starts[track->stored.tags[i]]);
+      g_assert_cmpint (track->stored.duration_ps[i], ==, durations[track->stored.tags[i]]);
+      if (i == 0 || track->stored.start_ps[i - 1] < track->stored.start_ps[i])
         continue;
-      g_assert_cmpint (track->start_ps[i - 1], ==, track->start_ps[i]);
-      g_assert_cmpint (track->duration_ps[i - 1], >=, track->duration_ps[i]);
-      g_assert_true (track->duration_ps[i - 1] > track->duration_ps[i] ||
-                     track->tags[i - 1] < track->tags[i]);
+      g_assert_cmpint (track->stored.start_ps[i - 1], ==, track->stored.start_ps[i]);
+      g_assert_cmpint (track->stored.duration_ps[i - 1], >=, track->stored.duration_ps[i]);
+      g_assert_true (track->stored.duration_ps[i - 1] > track->stored.duration_ps[i] ||
+                     track->stored.tags[i - 1] < track->stored.tags[i]);
     }
   trc_track_free (track);
 }

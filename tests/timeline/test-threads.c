@@ -4,7 +4,7 @@
 
 #include "random-track.h"
 
-#include "store/trc-job.h"
+#include "base/trc-job.h"
 #include "test-util.h"
 
 #define N_ITEMS 50
@@ -130,9 +130,9 @@ test_search_in_parts (void)
       for (guint32 i = 0; i < track->n_events; i++)
         g_assert_cmpint (
             trc_track_hits_has (trc_event_set_get_hits (found)->tracks, i), ==,
-            g_str_equal (trc_track_kind (track, i)->name, "common") &&
-                track->start_ps[i] < end_ps &&
-                (trc_track_end (track, i) > margin_ps || track->start_ps[i] >= margin_ps));
+            g_str_equal (trc_event_kind (track, i)->name, "common") &&
+                trc_event_start (track, i) < end_ps &&
+                (trc_event_end (track, i) > margin_ps || trc_event_start (track, i) >= margin_ps));
     }
 }
 

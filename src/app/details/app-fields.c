@@ -2,8 +2,8 @@
 
 #include "app-fields.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_FIELDS 80
 #define MAX_LABEL_LENGTH 60

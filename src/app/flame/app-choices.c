@@ -2,8 +2,8 @@
 
 #include "app-choices.h"
 
+#include <base/trc-escape.h>
 #include <tracery.h>
-#include <trc-escape.h>
 
 #define MAX_LENGTH 60
 

@@ -4,9 +4,9 @@
 
 #include "app-flame-private.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
 #include <math.h>
-#include <trc-escape.h>
 
 #define MAX_LENGTH 300
 

@@ -2,9 +2,9 @@
 
 #include "app-place-list.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
 #include <math.h>
-#include <trc-escape.h>
 
 #include "app-compat.h"
 

@@ -2,7 +2,7 @@
 
 #include "app-place.h"
 
-#include <trc-escape.h>
+#include <base/trc-escape.h>
 
 #define MAX_NAME_LENGTH 200
 

@@ -9,8 +9,8 @@
 #include "app-source-settings.h"
 #include "app-toast.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_TEXT_LENGTH 500
 

@@ -2,8 +2,8 @@
 
 #include "app-findings.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #include "app-compat.h"
 

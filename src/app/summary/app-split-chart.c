@@ -6,8 +6,8 @@
 #include "app-paint.h"
 #include "app-summary.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MARGIN 12
 #define MAX_BARS 16

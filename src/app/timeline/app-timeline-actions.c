@@ -8,8 +8,8 @@
 #include "app-data.h"
 #include "app-toast.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
-#include <trc-escape.h>
 
 #define MAX_NAME_LENGTH 200
 

@@ -4,9 +4,9 @@
 
 #include "app-timeline-private.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
 #include <math.h>
-#include <trc-escape.h>
 
 #define DRAG_THRESHOLD 4
 #define ZOOM_PER_CLICK 1.3

@@ -10,9 +10,9 @@
 #include "app-paint.h"
 #include "app-view.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
 #include <math.h>
-#include <trc-escape.h>
 
 #define FLIGHT_MS 220
 #define MAX_SPOKEN_LENGTH 200

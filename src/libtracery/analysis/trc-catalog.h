@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "base/trc-sort.h"
 #include "store/trc-reader.h"
-#include "store/trc-sort.h"
 #include "trc-model.h"
 
 typedef struct _TrcOps TrcOps;

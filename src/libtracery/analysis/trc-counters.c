@@ -2,8 +2,8 @@
 
 /* Turns allocator events and counter lines into series. */
 
+#include "base/trc-units.h"
 #include "trc-analysis.h"
-#include "trc-units.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -89,9 +89,9 @@ trc_counters_build (const TrcStage *stage, GError **error)
           if (number == TRC_NONE ||
               (number == analysis->counters.len &&
                !trc_vec_push (&analysis->counters, make_counter (stage, track->device, reading))) ||
-              !trc_vec_push (
-                  &analysis->counters.data[number].samples,
-                  (TrcSortItem){ trc_sort_key (track->start_ps[reading->event]), pending.len }) ||
+              !trc_vec_push (&analysis->counters.data[number].samples,
+                             (TrcSortItem){ trc_sort_key (trc_event_start (track, reading->event)),
+                                            pending.len }) ||
               !trc_vec_push (&pending,
                              (Pending){ track->first_id + reading->event, reading->value }))
             return trc_fail_memory (error);

@@ -181,12 +181,12 @@ fill_regions (const Builder *self, TrcDerivedTrack *derived, GError **error)
   gsize capacity = 0;
 
   for (guint32 i = 0; i < source->n_events; i++)
-    if (trc_tag_kind (source->tags[i]) == start_kind)
+    if (trc_tag_kind (source->stored.tags[i]) == start_kind)
       start = i;
-    else if (trc_tag_kind (source->tags[i]) == stop_kind && start != TRC_NONE)
+    else if (trc_tag_kind (source->stored.tags[i]) == stop_kind && start != TRC_NONE)
       {
-        if (!trc_track_append (&derived->track, &capacity, source->start_ps[start],
-                               source->start_ps[i] - source->start_ps[start],
+        if (!trc_track_append (&derived->track, &capacity, source->stored.start_ps[start],
+                               source->stored.start_ps[i] - source->stored.start_ps[start],
                                trc_tag (self->region_kind, source->first_id + start), error))
           return FALSE;
         start = TRC_NONE;
@@ -212,7 +212,8 @@ extend_row (Row *row,
             gboolean minds_gaps,
             GError **error)
 {
-  gint64 start_ps = op.track->start_ps[op.index], end_ps = trc_track_end (op.track, op.index);
+  gint64 start_ps = op.track->stored.start_ps[op.index],
+         end_ps = trc_event_end (op.track, op.index);
   TrcTrack *track = row->track;
   guint level = 0;
 
@@ -220,10 +221,12 @@ extend_row (Row *row,
     {
       guint32 span = row->open[level];
 
-      if (trc_tag_kind (track->tags[span]) != kinds[level] ||
-          (minds_gaps && (start_ps - trc_track_end (track, span)) / 2 > track->duration_ps[span]))
+      if (trc_tag_kind (track->stored.tags[span]) != kinds[level] ||
+          (minds_gaps &&
+           (start_ps - trc_event_end (track, span)) / 2 > track->stored.duration_ps[span]))
         break;
-      track->duration_ps[span] = MAX (track->duration_ps[span], end_ps - track->start_ps[span]);
+      track->stored.duration_ps[span] =
+          MAX (track->stored.duration_ps[span], end_ps - track->stored.start_ps[span]);
     }
   for (; level < n_levels; level++)
     {
@@ -269,7 +272,7 @@ fill_from_ops (const Builder *self, TrcDerivedTrack *derived, GError **error)
       group = trc_group_cursor_seek (&cursor, i);
       if (group->run != last.run || (!is_modules && group->range != last.range))
         row.n_open = 0;
-      for (; split < end_split && analysis->splits.data[split].end_ps <= source->start_ps[i];
+      for (; split < end_split && analysis->splits.data[split].end_ps <= source->stored.start_ps[i];
            split++)
         row.n_open = 0;
       /* Every module numbers its instructions anew. */

@@ -4,8 +4,8 @@
 
 #include "trc-event-stack.h"
 
+#include "query/events/trc-sweep.h"
 #include "trc-analysis.h"
-#include "trc-sweep.h"
 
 /* Takes `:digits` off the end of a text. Paths can hold colons too, so this goes from the right. */
 static gboolean
@@ -116,7 +116,7 @@ find_python_stack (TrcResolver *resolver, TrcEventRef event)
       !trc_collect_ancestors (event, &calls) || !trc_vec_push (&calls, event.index);
   TRC_VEC_FOREACH (call, &calls)
     if (trc_frame_from_python_name (resolver->model, event.track->device->host,
-                                    trc_track_kind (event.track, *call)->name, resolver->stacks,
+                                    trc_event_kind (event.track, *call)->name, resolver->stacks,
                                     &frame))
       stack = trc_stacks_push (resolver->stacks, stack,
                                trc_stacks_add_frame (resolver->stacks, &frame));

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "store/trc-memory.h"
+#include "base/trc-memory.h"
 
 typedef struct
 {

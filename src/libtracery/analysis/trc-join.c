@@ -2,7 +2,7 @@
 
 #include "trc-join.h"
 
-#include "trc-sweep.h"
+#include "query/events/trc-sweep.h"
 
 #define DIGITS "0123456789"
 #define OPTIMIZER "ArithmeticOptimizer/"
@@ -20,8 +20,8 @@ read_enclosing (TrcEventRef event, const char *name, TrcReader *reader)
     {
       guint32 ancestor = ancestors.data[--ancestors.len];
 
-      if (g_str_equal (trc_track_kind (event.track, ancestor)->name, name))
-        return trc_reader_read_all (reader, event.track->device, event.track->tags[ancestor], NULL);
+      if (g_str_equal (trc_event_kind (event.track, ancestor)->name, name))
+        return trc_reader_read_event (reader, event.track, ancestor, NULL);
     }
   return NULL;
 }
@@ -35,8 +35,8 @@ list_functions (GHashTable *functions, const TrcDevice *device, TrcReader *reade
         const TrcArgs *args;
         gint64 id;
 
-        if (g_str_equal (trc_track_kind (*track, i)->name, "FunctionRun") &&
-            (args = trc_reader_read_all (reader, device, (*track)->tags[i], NULL)) != NULL &&
+        if (g_str_equal (trc_event_kind (*track, i)->name, "FunctionRun") &&
+            (args = trc_reader_read_event (reader, (*track), i, NULL)) != NULL &&
             trc_args_get_integer (args, TRC_KEY_ID, &id) &&
             (args = read_enclosing ((TrcEventRef){ *track, i }, "EagerExecute", reader)) != NULL &&
             trc_args_find (args, TRC_KEY_EAGER_OP) != NULL &&
@@ -244,9 +244,9 @@ trc_join_node (const TrcModel *model, const char *node, const char *function)
 TrcJoin
 trc_join_eager_call (const TrcModel *model, TrcEventRef event)
 {
-  const char *name = trc_track_kind (event.track, event.index)->name;
+  const char *name = trc_event_kind (event.track, event.index)->name;
   gint64 end_ns =
-      trc_add (model->store->origin_ns, trc_track_end (event.track, event.index) / 1000);
+      trc_add (model->store->origin_ns, trc_event_end (event.track, event.index) / 1000);
   const TrcSortItems *items;
   guint32 type;
 

@@ -27,7 +27,7 @@ add_chunk (TrcSortItems *pending, const TrcChunk *chunk, const TrcStep *steps, g
     return FALSE;
   TRC_VEC_FOREACH (launch, &chunk->launches)
     {
-      gint64 time_ps = chunk->track->start_ps[launch->value];
+      gint64 time_ps = trc_event_start (chunk->track, launch->value);
       gboolean is_inside;
 
       next = skip_started (next, steps + n_steps, time_ps);

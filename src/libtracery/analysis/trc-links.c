@@ -53,7 +53,7 @@ static gboolean
 read_tpu_launch (TrcEventRef event, const TrcArgs *args, TrcLinkEnd *end)
 {
   const TrcDevice *device = event.track->device;
-  const char *name = trc_track_kind (event.track, event.index)->name;
+  const char *name = trc_event_kind (event.track, event.index)->name;
   gboolean leaves = g_str_equal (name, "DoEnqueueProgram");
   gint64 ordinal = device->ordinal, queue, run;
 
@@ -172,7 +172,7 @@ find_candidates (const TrcAnalysis *analysis,
 
           if ((block->entries[i] & ~EVENT_MASK) == (guint32) hash &&
               !trc_vec_push (candidates,
-                             (TrcSortItem){ trc_sort_key (block->track->start_ps[event]),
+                             (TrcSortItem){ trc_sort_key (trc_event_start (block->track, event)),
                                             block->track->first_id + event }))
             return trc_fail_memory (error);
         }
@@ -195,8 +195,7 @@ static int
 try_partner (Search *search, guint64 id, const TrcLinkEnd *own, gboolean outgoing, GError **error)
 {
   TrcEventRef partner = trc_store_find_event (search->model->store, id);
-  const TrcArgs *args = trc_reader_read_all (search->reader, partner.track->device,
-                                             partner.track->tags[partner.index], error);
+  const TrcArgs *args = trc_reader_read_event (search->reader, partner.track, partner.index, error);
   TrcLinkEnd ends[TRC_MAX_LINK_ENDS];
   guint count = args != NULL ? trc_link_ends_read (partner, args, ends) : 0;
   int found = args != NULL ? FALSE : -1;
@@ -255,8 +254,7 @@ static gboolean
 follow_all (Search *search, GError **error)
 {
   TrcEventRef event = search->event;
-  const TrcArgs *args = trc_reader_read_all (search->reader, event.track->device,
-                                             event.track->tags[event.index], error);
+  const TrcArgs *args = trc_reader_read_event (search->reader, event.track, event.index, error);
   TrcLinkEnd ends[TRC_MAX_LINK_ENDS];
   guint count = args != NULL ? trc_link_ends_read (event, args, ends) : 0;
 

@@ -76,6 +76,6 @@ TrcEventRef
 trc_model_find_origin (const TrcModel *model, TrcEventRef event)
 {
   return trc_model_is_derived (model, event.track)
-             ? trc_store_find_event (model->store, trc_tag_offset (event.track->tags[event.index]))
+             ? trc_store_find_event (model->store, trc_event_place (event.track, event.index))
              : event;
 }

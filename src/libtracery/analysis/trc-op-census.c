@@ -2,7 +2,7 @@
 
 #include "trc-op-census.h"
 
-#include "store/trc-sort.h"
+#include "base/trc-sort.h"
 #include "trc-join.h"
 
 #define BIT(key) TRC_KEY_BIT (TRC_KEY_##key)
@@ -79,7 +79,7 @@ trc_op_census_count (TrcOpCensus *census,
                      guint32 *kind_op)
 {
   const guint64 kind =
-      trc_pair (event.track->device->number, trc_tag_kind (event.track->tags[event.index]));
+      trc_pair (event.track->device->number, trc_event_kind_id (event.track, event.index));
   guint64 identity = kind;
   guint32 number, op;
 
@@ -127,7 +127,7 @@ trc_op_census_describe (const TrcOpCensus *census,
       TrcEventRef event = census->examples.data[i];
 
       order[i] = (TrcSortItem){
-        trc_pair (event.track->device->number, trc_tag_kind (event.track->tags[event.index])), i
+        trc_pair (event.track->device->number, trc_event_kind_id (event.track, event.index)), i
       };
     }
 

@@ -287,9 +287,8 @@ gboolean
 trc_resolver_describe (TrcResolver *resolver, TrcEventRef event, TrcOp *op, GError **error)
 {
   const TrcDevice *device = event.track->device;
-  const TrcKind *kind = trc_track_kind (event.track, event.index);
-  const TrcArgs *args =
-      trc_reader_read_all (&resolver->reader, device, event.track->tags[event.index], error);
+  const TrcKind *kind = trc_event_kind (event.track, event.index);
+  const TrcArgs *args = trc_reader_read_event (&resolver->reader, event.track, event.index, error);
   TrcStrings *strings = resolver->stacks->strings;
   gboolean is_instruction = trc_track_get_row_type (event.track) == TRC_ROW_INSTRUCTIONS;
   double occupancy = -1;

@@ -155,7 +155,7 @@ note_counter (Work *work, TrcChunk *chunk, guint32 event, const TrcArgs *args)
     if (arg->key == TRC_KEY_OTHER &&
         (arg->name_size < 3 || memcmp (arg->name + arg->name_size - 3, "_ps", 3) != 0) &&
         trc_arg_to_real (arg, &value) && value > -1e300 && value < 1e300)
-      return note_reading (work, chunk, event, trc_track_kind (chunk->track, event)->name, arg,
+      return note_reading (work, chunk, event, trc_event_kind (chunk->track, event)->name, arg,
                            value);
   return TRUE;
 }
@@ -260,7 +260,7 @@ scan_stretch (gsize index, guint worker_number, gpointer data, GError **error)
   gboolean done =
       !stretch.is_scattered ||
       trc_gather (gathered, track, first, chunks[stretch.end - 1].end, work->cancellable, error);
-  const guint64 *tags = stretch.is_scattered ? gathered->tags.data : track->tags + first;
+  const guint64 *tags = stretch.is_scattered ? gathered->tags.data : track->stored.tags + first;
 
   trc_reader_set_copies (&worker->reader, stretch.is_scattered ? gathered->copies : NULL);
   for (gsize i = stretch.first; done && i < stretch.end; i++)

@@ -50,8 +50,8 @@ collect_track (gsize index, guint worker, gpointer data, GError **error)
   for (guint64 i = 0; column != NULL && i <= track->n_events && fits; i++)
     {
       gboolean is_end = i == track->n_events;
-      gint64 start_ps = is_end ? G_MAXINT64 : track->start_ps[i],
-             end_ps = is_end ? G_MAXINT64 : trc_track_end (track, (guint32) i);
+      gint64 start_ps = is_end ? G_MAXINT64 : trc_event_start (track, i),
+             end_ps = is_end ? G_MAXINT64 : trc_event_end (track, (guint32) i);
       TrcIntervals *set;
 
       if (!is_end && column[i] == 0)
@@ -178,8 +178,8 @@ attribute_launches (Work *work, const TrcLaunches *launches)
           guint32 step = trc_launches_find_step (launches, launch->key, &place);
 
           if (step != TRC_NONE)
-            add_work (&work->splits[step], (*track)->start_ps[launch->value],
-                      trc_track_end (*track, (guint32) launch->value));
+            add_work (&work->splits[step], trc_event_start ((*track), launch->value),
+                      trc_event_end (*track, (guint32) launch->value));
         }
 }
 
@@ -199,7 +199,7 @@ place_windows (Work *work, const TrcLaunches *launches, gsize first_step)
       work->splits[i] =
           (TrcSplit){ work->device, (guint32) first_step + i, steps[i].start_ps, steps[i].end_ps };
       if (stored != NULL)
-        add_work (&work->splits[i], stored->start_ps[i], trc_track_end (stored, i));
+        add_work (&work->splits[i], trc_event_start (stored, i), trc_event_end (stored, i));
     }
   if (stored == NULL)
     attribute_launches (work, launches);

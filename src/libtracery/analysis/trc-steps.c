@@ -5,7 +5,7 @@
 
 #include "trc-analysis.h"
 
-#include "trc-sweep.h"
+#include "query/events/trc-sweep.h"
 
 typedef struct
 {
@@ -18,9 +18,9 @@ static gboolean
 add_event (Finder *self, TrcEventRef event, gint64 number, TrcStepOrigin origin)
 {
   return trc_vec_push (&self->steps,
-                       (TrcStep){ self->host, trc_track_kind (event.track, event.index)->name,
-                                  number, event.track->start_ps[event.index],
-                                  trc_track_end (event.track, event.index), trc_event_id (event),
+                       (TrcStep){ self->host, trc_event_kind (event.track, event.index)->name,
+                                  number, trc_event_start (event.track, event.index),
+                                  trc_event_end (event.track, event.index), trc_event_id (event),
                                   origin });
 }
 
@@ -63,7 +63,7 @@ belongs_to_input_pipeline (TrcEventRef event)
   trc_collect_ancestors (event, &ancestors);
   TRC_VEC_FOREACH (ancestor, &ancestors)
     {
-      const char *name = trc_track_kind (event.track, *ancestor)->name;
+      const char *name = trc_event_kind (event.track, *ancestor)->name;
 
       if (g_str_has_prefix (name, "Iterator::") ||
           g_str_has_prefix (name, "InstantiatedCapturedFunction::"))
@@ -141,7 +141,7 @@ find_stored (Finder *self)
 
   for (guint32 i = 0; track != NULL && i < track->n_events; i++)
     {
-      const char *label = trc_track_kind (track, i)->label;
+      const char *label = trc_event_kind (track, i)->label;
       const char *space = strrchr (label, ' ');
       gint64 number = i;
       gboolean numbered = g_ascii_string_to_signed (space != NULL ? space + 1 : label, 10,
@@ -184,12 +184,12 @@ infer_from_row (Finder *self, const TrcTrack *track)
   if (totals == NULL)
     return FALSE;
   for (guint32 i = 0; i < track->n_events; i++)
-    totals[trc_tag_kind (track->tags[i])] =
-        trc_add (totals[trc_tag_kind (track->tags[i])], track->duration_ps[i]);
+    totals[trc_event_kind_id (track, i)] =
+        trc_add (totals[trc_event_kind_id (track, i)], trc_event_duration (track, i));
 
   main_kind = find_main (totals, track->n_kinds);
   for (guint32 i = 0; i < track->n_events; i++)
-    if (trc_tag_kind (track->tags[i]) == main_kind &&
+    if (trc_event_kind_id (track, i) == main_kind &&
         !add_event (self, (TrcEventRef){ track, i }, 0, TRC_STEPS_INFERRED))
       return FALSE;
   return TRUE;
@@ -233,8 +233,8 @@ gather_runs (Finder *self, const TrcTrack *track, guint32 module, TrcIndex *runs
 
       step = &self->steps.data[number];
       step->name = trc_stacks_text (ops->stacks, module);
-      step->start_ps = MIN (step->start_ps, track->start_ps[i]);
-      step->end_ps = MAX (step->end_ps, trc_track_end (track, i));
+      step->start_ps = MIN (step->start_ps, trc_event_start (track, i));
+      step->end_ps = MAX (step->end_ps, trc_event_end (track, i));
     }
   return TRUE;
 }
@@ -256,7 +256,7 @@ infer_from_ops (Finder *self)
 
       for (guint32 i = 0; column != NULL && i < (*track)->n_events; i++)
         if ((module = ops->list.data[column[i]].module) != 0)
-          totals[module] = trc_add (totals[module], (*track)->duration_ps[i]);
+          totals[module] = trc_add (totals[module], trc_event_duration ((*track), i));
       if (column != NULL && (*track)->device->type == TRC_DEVICE_GPU &&
           (busiest == NULL || (*track)->n_events > busiest->n_events))
         busiest = *track;

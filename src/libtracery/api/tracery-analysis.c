@@ -2,8 +2,8 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-summary.h"
-#include "analysis/trc-totals.h"
+#include "query/events/trc-totals.h"
+#include "query/findings/trc-summary.h"
 
 /**
  * TraceryAnalysis:

@@ -3,9 +3,9 @@
 #include "trc-object.h"
 #include "trc-profiling.h"
 
-#include "analysis/trc-samples.h"
-#include "analysis/trc-weights.h"
-#include "formats/trc-pprof-export.h"
+#include "export/trc-pprof-export.h"
+#include "query/calls/trc-samples.h"
+#include "query/calls/trc-weights.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -2,7 +2,7 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-compare.h"
+#include "query/compare/trc-compare.h"
 
 #include <glib/gi18n-lib.h>
 

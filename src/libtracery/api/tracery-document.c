@@ -2,7 +2,7 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-sql.h"
+#include "query/sql/trc-sql.h"
 #include "trc-output.h"
 
 /**

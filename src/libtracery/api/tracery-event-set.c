@@ -2,8 +2,8 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-summary.h"
-#include "formats/trc-chrome.h"
+#include "export/trc-chrome.h"
+#include "query/findings/trc-summary.h"
 
 #define MAX_BINS 1000
 

@@ -3,7 +3,7 @@
 #include "trc-object.h"
 
 #include "analysis/trc-event-stack.h"
-#include "analysis/trc-facts.h"
+#include "query/events/trc-facts.h"
 #include "store/trc-lanes.h"
 #include "store/trc-reader.h"
 
@@ -132,7 +132,7 @@ tracery_event_get_name (TraceryEvent *self)
 {
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 
-  return trc_track_kind (self->track, self->index)->name;
+  return trc_event_kind (self->track, self->index)->name;
 }
 
 /**
@@ -148,7 +148,7 @@ tracery_event_get_long_name (TraceryEvent *self)
 {
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 
-  return trc_track_kind (self->track, self->index)->long_name;
+  return trc_event_kind (self->track, self->index)->long_name;
 }
 
 /**
@@ -164,7 +164,7 @@ tracery_event_get_start (TraceryEvent *self)
 {
   g_return_val_if_fail (TRACERY_IS_EVENT (self), 0);
 
-  return self->track->start_ps[self->index];
+  return trc_event_start (self->track, self->index);
 }
 
 /**
@@ -180,7 +180,7 @@ tracery_event_get_duration (TraceryEvent *self)
 {
   g_return_val_if_fail (TRACERY_IS_EVENT (self), 0);
 
-  return self->track->duration_ps[self->index];
+  return trc_event_duration (self->track, self->index);
 }
 
 /**
@@ -240,8 +240,7 @@ tracery_event_get_args (TraceryEvent *self, GError **error)
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 
   if (self->model != NULL && !tracery_event_get_derived (self))
-    args =
-        trc_reader_read_all (&reader, self->track->device, self->track->tags[self->index], error);
+    args = trc_reader_read_event (&reader, self->track, self->index, error);
   return args != NULL && trc_args_check_size (args, error) ? trc_args_to_variant (args) : NULL;
 }
 

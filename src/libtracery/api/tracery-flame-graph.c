@@ -4,7 +4,7 @@
 #include "trc-object.h"
 #include "trc-profiling.h"
 
-#include "paint/trc-flame-private.h"
+#include "paint/flame/trc-flame-private.h"
 #include "paint/trc-picture.h"
 
 /**

@@ -2,7 +2,7 @@
 
 #include "trc-object.h"
 
-#include "formats/trc-load.h"
+#include "load/trc-load.h"
 
 #define PROGRESS_INTERVAL_MS 50
 

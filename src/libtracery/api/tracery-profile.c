@@ -3,7 +3,7 @@
 #include "trc-object.h"
 #include "trc-profiling.h"
 
-#include "analysis/trc-samples.h"
+#include "query/calls/trc-samples.h"
 
 #include <glib/gi18n-lib.h>
 

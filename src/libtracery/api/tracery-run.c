@@ -2,7 +2,7 @@
 
 #include "trc-object.h"
 
-#include "formats/trc-discover.h"
+#include "load/trc-discover.h"
 
 /**
  * TraceryRun:

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "analysis/trc-paths.h"
-#include "formats/trc-text.h"
+#include "query/source/trc-paths.h"
+#include "query/source/trc-text.h"
 #include "trc-object.h"
 #include "trc-sources.h"
 

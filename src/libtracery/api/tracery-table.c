@@ -2,8 +2,8 @@
 
 #include "trc-object.h"
 
+#include "base/trc-escape.h"
 #include <glib/gi18n-lib.h>
-#include <trc-escape.h>
 
 #define BUFFER_SIZE ((gsize) 64 << 10)
 

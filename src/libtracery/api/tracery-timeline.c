@@ -3,8 +3,8 @@
 #include "trc-object.h"
 #include "trc-painters.h"
 
+#include "paint/timeline/trc-timeline-private.h"
 #include "paint/trc-picture.h"
-#include "paint/trc-timeline-private.h"
 
 /**
  * TraceryTimeline:

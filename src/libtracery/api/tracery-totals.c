@@ -2,7 +2,7 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-totals.h"
+#include "query/events/trc-totals.h"
 
 G_STATIC_ASSERT ((int) TRACERY_GROUPING_SCOPE == TRC_BY_SCOPE &&
                  (int) TRACERY_GROUPING_LINE == TRC_BY_LINE &&

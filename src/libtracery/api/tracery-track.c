@@ -198,19 +198,21 @@ tracery_track_get_derived (TraceryTrack *self)
 }
 
 static GBytes *
-lend_column (TraceryTrack *self, const gint64 *column)
+dup_column (const TrcTrack *track, gint64 (*get) (const TrcTrack *, guint32))
 {
-  if (self->model == NULL)
-    return g_bytes_new (NULL, 0);
-  return g_bytes_new_with_free_func (column, self->track->n_events * sizeof *column,
-                                     (GDestroyNotify) trc_model_unref, trc_model_ref (self->model));
+  gint64 *values = g_new (gint64, track->n_events);
+
+  for (guint32 i = 0; i < track->n_events; i++)
+    values[i] = get (track, i);
+
+  return g_bytes_new_take (values, track->n_events * sizeof *values);
 }
 
 /**
  * tracery_track_dup_starts:
  * @self: a track
  *
- * Gets every event's start in picoseconds, without a copy.
+ * Gets every event's start in picoseconds.
  *
  * Returns: (transfer full): signed 64-bit integers in the machine's byte order
  */
@@ -219,14 +221,14 @@ tracery_track_dup_starts (TraceryTrack *self)
 {
   g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
 
-  return lend_column (self, self->track->start_ps);
+  return dup_column (self->track, trc_event_start);
 }
 
 /**
  * tracery_track_dup_durations:
  * @self: a track
  *
- * Gets every event's duration in picoseconds, without a copy.
+ * Gets every event's duration in picoseconds.
  *
  * Returns: (transfer full): signed 64-bit integers in the machine's byte order
  */
@@ -235,7 +237,7 @@ tracery_track_dup_durations (TraceryTrack *self)
 {
   g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
 
-  return lend_column (self, self->track->duration_ps);
+  return dup_column (self->track, trc_event_duration);
 }
 
 /**
@@ -263,7 +265,7 @@ tracery_track_dup_name_ids (TraceryTrack *self, GError **error)
       return NULL;
     }
   for (guint32 i = 0; i < self->track->n_events; i++)
-    ids[i] = trc_track_kind (self->track, i)->name_id;
+    ids[i] = trc_event_kind (self->track, i)->name_id;
   return g_bytes_new_take (ids, self->track->n_events * sizeof *ids);
 }
 

@@ -2,7 +2,7 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-units.h"
+#include "base/trc-units.h"
 
 /**
  * tracery_format_value:

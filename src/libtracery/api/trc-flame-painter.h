@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "paint/trc-flame.h"
+#include "paint/flame/trc-flame.h"
 #include "tracery.h"
 
 /* As trc-painters.h, for the flame graph. This header is not installed. */

@@ -93,31 +93,6 @@ trc_class_install_getters (GObjectClass *object_class, const TrcProperty *proper
     }
 }
 
-const TrcDevice *
-trc_get_empty_device (void)
-{
-  static const TrcHost host = { .name = "", .file_name = "" };
-  static const TrcDevice device = { .host = &host, .name = "", .type = TRC_DEVICE_OTHER };
-
-  return &device;
-}
-
-/* It counts no events, but its columns hold one for an empty event to read. */
-const TrcTrack *
-trc_get_empty_track (void)
-{
-  static const TrcKind kind = { .name = "", .label = "" };
-  static gint64 time_ps;
-  static guint64 tag;
-  static TrcTrack track = {
-    .kinds = &kind, .name = "", .start_ps = &time_ps, .duration_ps = &time_ps, .tags = &tag
-  };
-
-  if (g_once_init_enter (&track.device))
-    g_once_init_leave (&track.device, trc_get_empty_device ());
-  return &track;
-}
-
 static GVariant *
 arg_to_variant (const TrcArg *arg)
 {

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "analysis/trc-hits.h"
-#include "analysis/trc-table.h"
+#include "query/events/trc-hits.h"
+#include "query/trc-table.h"
 #include "tracery.h"
 
 /* What the public types share, and how they make each other. */
@@ -44,10 +44,6 @@ GListModel *trc_list_new (GType item_type,
 
 /* Unlike a GListStore, it cannot be changed and any thread may read it. */
 GListModel *trc_list_new_for_objects (GType item_type, GPtrArray *objects);
-
-/* Stand-ins, so that getters survive an object that a script made empty. */
-const TrcTrack *trc_get_empty_track (void);
-const TrcDevice *trc_get_empty_device (void);
 
 GVariant *trc_args_to_variant (const TrcArgs *args);
 

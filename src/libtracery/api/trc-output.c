@@ -2,7 +2,7 @@
 
 #include "trc-output.h"
 
-#include "store/trc-memory.h"
+#include "base/trc-memory.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "paint/trc-timeline.h"
+#include "paint/timeline/trc-timeline.h"
 #include "tracery.h"
 
 /* The app's one way past the public interface: layout, picking and hover.

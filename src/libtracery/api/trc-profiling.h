@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/trc-call-graph.h"
+#include "query/calls/trc-call-graph.h"
 #include "tracery.h"
 
 /* How call trees are made, and read, by other public types. */

@@ -2,7 +2,7 @@
 
 #include "trc-picture.h"
 
-#include "store/trc-memory.h"
+#include "base/trc-memory.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

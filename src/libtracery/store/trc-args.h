@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "trc-limits.h"
-#include "trc-memory.h"
+#include "base/trc-limits.h"
+#include "base/trc-memory.h"
 
 /* The arguments that mean something to Tracery, with their names in files. */
 /* clang-format off */

@@ -18,7 +18,7 @@ trc_gather_choose_size (const TrcTrack *track)
     return 0;
   for (gsize sample = 0; sample < N_SAMPLES; sample++)
     {
-      const guint64 *tags = track->tags + sample * track->n_events / N_SAMPLES;
+      const guint64 *tags = track->stored.tags + sample * track->n_events / N_SAMPLES;
       guint64 last = 0;
 
       for (gsize i = 0; i < SAMPLE_SIZE; i++)
@@ -68,7 +68,7 @@ trc_gather (TrcGathered *gathered,
 
   g_clear_pointer (&gathered->copies, trc_source_unref);
   gathered->bytes.len = 0;
-  if (!order_tags (gathered, track->tags + first, end - first, cancellable, error))
+  if (!order_tags (gathered, track->stored.tags + first, end - first, cancellable, error))
     return FALSE;
 
   for (gsize i = 0; i < gathered->order.len; i++)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "trc-sort.h"
+#include "base/trc-sort.h"
 #include "trc-store.h"
 
 /* When a file holds a track's events in no order, reading their arguments in the order of time

@@ -63,15 +63,15 @@ sketch (const TrcTrack *track, const TrcNode *leaf, const guint32 *events, guint
 
   for (guint32 i = 0; i < count; i++)
     {
-      gint64 duration_ps = track->duration_ps[events[i]];
+      gint64 duration_ps = trc_event_duration (track, events[i]);
 
       longest = duration_ps > longest_ps ? i : longest;
       longest_ps = MAX (longest_ps, duration_ps);
     }
   return (
-      TrcQuartet){ (guint64) (track->start_ps[events[0]] - leaf->start_ps) >> shift,
-                   (guint64) (trc_track_end (track, events[count - 1]) - leaf->start_ps) >> shift,
-                   longest, trc_tag_kind (track->tags[events[longest]]), trc_weigh (longest_ps) };
+      TrcQuartet){ (guint64) (trc_event_start (track, events[0]) - leaf->start_ps) >> shift,
+                   (guint64) (trc_event_end (track, events[count - 1]) - leaf->start_ps) >> shift,
+                   longest, trc_event_kind_id (track, events[longest]), trc_weigh (longest_ps) };
 }
 
 static TrcNode
@@ -79,7 +79,7 @@ summarise_events (const TrcTrack *track, guint32 lane, gsize first, gsize end)
 {
   const guint32 *events = trc_lane_events (track, lane);
   TrcQuartet *quartets = track->quartets + track->lanes[lane].first_quartet;
-  TrcNode leaf = { track->start_ps[events[first]], trc_track_end (track, events[end - 1]) };
+  TrcNode leaf = { trc_event_start (track, events[first]), trc_event_end (track, events[end - 1]) };
   gsize heaviest = first / TRC_QUARTET_SIZE;
 
   for (gsize i = first; i < end; i += TRC_QUARTET_SIZE)

@@ -56,8 +56,9 @@ trc_node_for_event (const TrcTrack *track, const guint32 *events, gsize position
 {
   guint32 event = events[position];
 
-  return (TrcNode){ track->start_ps[event], trc_track_end (track, event), (guint32) position,
-                    trc_tag_kind (track->tags[event]), trc_weigh (track->duration_ps[event]) };
+  return (TrcNode){ trc_event_start (track, event), trc_event_end (track, event),
+                    (guint32) position, trc_event_kind_id (track, event),
+                    trc_weigh (trc_event_duration (track, event)) };
 }
 
 /* A leaf's ticks count from its start, and last 2 to the power of this many picoseconds. */

@@ -79,7 +79,7 @@ fail_to_place (guint32 lane, GError **error)
 static inline Group
 group_of (const TrcTrack *track, guint32 event)
 {
-  return trc_track_kind (track, event)->bookkeeping ? BOOKKEEPING : WORK;
+  return trc_event_kind (track, event)->bookkeeping ? BOOKKEEPING : WORK;
 }
 
 static gboolean
@@ -93,7 +93,7 @@ measure_blocks (gsize part, guint worker, gpointer data, GError **error)
       gint64 end_ps = G_MININT64;
 
       for (guint32 i = 0; i < BLOCK_SIZE; i++)
-        end_ps = MAX (end_ps, trc_track_end (self->track, block * BLOCK_SIZE + i));
+        end_ps = MAX (end_ps, trc_event_end (self->track, block * BLOCK_SIZE + i));
       self->block_end_ps[block] = end_ps;
     }
   return TRUE;
@@ -109,16 +109,16 @@ mark_lasting (const Build *self, guint64 *lasting)
   for (gsize part = self->cut.n_parts - 1; part > 0; part--)
     {
       gsize first = trc_parts_start (self->cut, part - 1), i = trc_parts_start (self->cut, part);
-      gint64 time_ps = track->start_ps[i];
+      gint64 time_ps = trc_event_start (track, i);
 
       while (i > first)
         if (i % BLOCK_SIZE == 0 && i - first >= BLOCK_SIZE &&
             self->block_end_ps[i / BLOCK_SIZE - 1] <= time_ps)
           i -= BLOCK_SIZE;
-        else if (trc_track_end (track, --i) > time_ps)
+        else if (trc_event_end (track, --i) > time_ps)
           {
             lasting[i / 64] |= G_GUINT64_CONSTANT (1) << i % 64;
-            time_ps = track->start_ps[i];
+            time_ps = trc_event_start (track, i);
           }
     }
 }
@@ -143,8 +143,9 @@ seed_part (Build *self, gsize part, const guint64 *lasting, GError **error)
       if (lasting[i / 64] == 0)
         i |= 63;
       else if ((lasting[i / 64] >> i % 64 & 1) &&
-               (lane = trc_occupancy_take (&occupancy[group_of (track, i)], track->start_ps[i],
-                                           trc_track_end (track, i))) >= TRC_MAX_LANES)
+               (lane = trc_occupancy_take (&occupancy[group_of (track, i)],
+                                           trc_event_start (track, i), trc_event_end (track, i))) >=
+                   TRC_MAX_LANES)
         return fail_to_place (lane, error);
     }
   return TRUE;
@@ -184,8 +185,8 @@ assign_events (const Build *self, Part *part, guint32 first, guint32 end, GError
   for (guint32 i = first; i < end; i++)
     {
       Group group = group_of (&track, i);
-      gint64 end_ps = trc_track_end (&track, i);
-      guint32 lane = trc_occupancy_take (&part->occupancy[group], track.start_ps[i], end_ps);
+      gint64 end_ps = trc_event_end (&track, i);
+      guint32 lane = trc_occupancy_take (&part->occupancy[group], track.stored.start_ps[i], end_ps);
 
       if (G_UNLIKELY (lane >= TRC_MAX_LANES))
         return fail_to_place (lane, error);

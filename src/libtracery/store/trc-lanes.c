@@ -52,7 +52,7 @@ trc_lanes_find_first_alive (const TrcTrack *track, gint64 time_ps)
     {
       guint32 event = last_before (track, lane, later);
 
-      if (event != TRC_NONE && trc_track_end (track, event) > time_ps)
+      if (event != TRC_NONE && trc_event_end (track, event) > time_ps)
         first = MIN (first, event);
     }
   return first;
@@ -63,7 +63,7 @@ trc_lanes_find_parent (const TrcTrack *track, guint32 event)
 {
   guint32 parent = TRC_NONE;
 
-  if (track->tags[event] & TRC_TAG_ASYNC)
+  if (trc_event_is_async (track, event))
     return TRC_NONE;
 
   /* Of the earlier events that last as long, the latest is the innermost. */
@@ -71,9 +71,9 @@ trc_lanes_find_parent (const TrcTrack *track, guint32 event)
     {
       guint32 other = last_before (track, lane, event);
 
-      if (other != TRC_NONE && !(track->tags[other] & TRC_TAG_ASYNC) &&
-          track->duration_ps[other] > 0 &&
-          trc_track_end (track, other) >= trc_track_end (track, event) &&
+      if (other != TRC_NONE && !trc_event_is_async (track, other) &&
+          trc_event_duration (track, other) > 0 &&
+          trc_event_end (track, other) >= trc_event_end (track, event) &&
           (parent == TRC_NONE || other > parent))
         parent = other;
     }
@@ -88,8 +88,8 @@ trc_lanes_find_nearest (const TrcTrack *track, guint32 lane, gint64 time_ps)
 
   if (after == 0)
     return events[0];
-  if (after == track->lanes[lane].n_events ||
-      time_ps - trc_track_end (track, events[after - 1]) < track->start_ps[events[after]] - time_ps)
+  if (after == track->lanes[lane].n_events || time_ps - trc_event_end (track, events[after - 1]) <
+                                                  trc_event_start (track, events[after]) - time_ps)
     return events[after - 1];
   return events[after];
 }

@@ -30,4 +30,10 @@ trc_reader_read_own (TrcReader *reader, const TrcDevice *device, guint64 tag, GE
 const TrcArgs *
 trc_reader_read_all (TrcReader *reader, const TrcDevice *device, guint64 tag, GError **error);
 
+static inline const TrcArgs *
+trc_reader_read_event (TrcReader *reader, const TrcTrack *track, guint32 event, GError **error)
+{
+  return trc_reader_read_all (reader, track->device, track->stored.tags[event], error);
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcReader, trc_reader_clear)

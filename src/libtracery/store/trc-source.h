@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "trc-limits.h"
-#include "trc-memory.h"
+#include "base/trc-limits.h"
+#include "base/trc-memory.h"
 
 /* The bytes of one input, readable from any thread. Files are read with
  * pread(), so that one changed under us gives an error and not SIGBUS. */

@@ -3,8 +3,8 @@
 /* Turns what the importers left into the finished store: one time axis, a
  * fixed order, ids, lanes and the overview. */
 
+#include "base/trc-sort.h"
 #include "trc-lanes.h"
-#include "trc-sort.h"
 #include "trc-store.h"
 
 #include <glib/gi18n-lib.h>
@@ -95,8 +95,8 @@ finish_track (gsize index, guint worker, gpointer data, GError **error)
 
   for (guint32 i = 0; shift_ps != 0 && i < track->n_events; i++)
     {
-      track->start_ps[i] = trc_add (track->start_ps[i], shift_ps);
-      if (!trc_clamp_span (&track->start_ps[i], &track->duration_ps[i]))
+      track->stored.start_ps[i] = trc_add (trc_event_start (track, i), shift_ps);
+      if (!trc_clamp_span (&track->stored.start_ps[i], &track->stored.duration_ps[i]))
         __atomic_add_fetch (&finish->n_clamped, 1, __ATOMIC_RELAXED);
     }
 
@@ -122,7 +122,7 @@ count_activity (TrcStore *store, const TrcTrack *track)
 
   for (guint32 first = 0; first < track->n_events;)
     {
-      gint64 bin = (track->start_ps[first] - store->start_ps) / width_ps;
+      gint64 bin = (trc_event_start (track, first) - store->start_ps) / width_ps;
       guint32 next = trc_track_search (track, store->start_ps + (bin + 1) * width_ps);
 
       bins[bin] += next - first;
@@ -171,9 +171,9 @@ find_work (TrcStore *store)
 
       if (from < to && trc_device_is_accelerator (track->device) == accelerated)
         {
-          start_ps = MIN (start_ps, track->start_ps[from]);
+          start_ps = MIN (start_ps, trc_event_start (track, from));
           end_ps =
-              MAX (end_ps, to == track->n_events ? track->end_ps : trc_track_end (track, to - 1));
+              MAX (end_ps, to == track->n_events ? track->end_ps : trc_event_end (track, to - 1));
         }
     }
   store->work_start_ps = start_ps < end_ps ? start_ps : store->start_ps;
@@ -188,7 +188,7 @@ survey_time (TrcStore *store)
   TRC_VEC_FOREACH (track, &store->tracks)
     if ((*track)->n_events > 0)
       {
-        store->start_ps = MIN (store->start_ps, (*track)->start_ps[0]);
+        store->start_ps = MIN (store->start_ps, trc_event_start ((*track), 0));
         store->end_ps = MAX (store->end_ps, (*track)->end_ps);
       }
   TRC_VEC_FOREACH (track, &store->tracks)

@@ -262,3 +262,29 @@ trc_tracks_find_event (TrcTrack *const *tracks, gsize n_tracks, guint64 id)
     return (TrcEventRef){ 0 };
   return (TrcEventRef){ tracks[low], (guint32) (id - tracks[low]->first_id) };
 }
+
+static const TrcHost empty_host = { .name = "", .file_name = "" };
+static const TrcDevice empty_device = { .host = &empty_host, .name = "", .type = TRC_DEVICE_OTHER };
+
+const TrcDevice *
+trc_get_empty_device (void)
+{
+  return &empty_device;
+}
+
+/* It counts no events, but its columns hold one for an empty event to read. */
+const TrcTrack *
+trc_get_empty_track (void)
+{
+  static const TrcKind kind = { .name = "", .label = "" };
+  static gint64 time_ps;
+  static guint64 tag;
+  static const TrcTrack track = {
+    .device = &empty_device,
+    .kinds = &kind,
+    .name = "",
+    .stored = { .start_ps = &time_ps, .duration_ps = &time_ps, .tags = &tag },
+  };
+
+  return &track;
+}

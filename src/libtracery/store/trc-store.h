@@ -122,6 +122,10 @@ void trc_store_warn (TrcStore *store, const char *name, guint64 count, const cha
 
 gboolean trc_store_finish (TrcStore *store, TrcJob *job, GError **error);
 
+/* Stand-ins, so that getters survive an object that a script made empty. */
+const TrcTrack *trc_get_empty_track (void);
+const TrcDevice *trc_get_empty_device (void);
+
 /* Looks through tracks that are in id order; the result has no track when no event has the id. */
 TrcEventRef trc_tracks_find_event (TrcTrack *const *tracks, gsize n_tracks, guint64 id);
 

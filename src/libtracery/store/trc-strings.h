@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "trc-index.h"
+#include "base/trc-index.h"
 
 /* A pool that holds each text once, as valid UTF-8, at an address that never
  * changes. Id 0 is the empty string.

@@ -6,8 +6,8 @@
 
 #include "trc-track.h"
 
-#include "trc-index.h"
-#include "trc-sort.h"
+#include "base/trc-index.h"
+#include "base/trc-sort.h"
 
 #define MAX_BUCKETS 2048
 #define BUCKET_SIZE 16384
@@ -42,7 +42,7 @@ static gboolean
 check_part (gsize part, guint worker, gpointer data, GError **error)
 {
   Sort *self = data;
-  const gint64 *starts = self->track->start_ps, *durations = self->track->duration_ps;
+  const gint64 *starts = self->track->stored.start_ps, *durations = self->track->stored.duration_ps;
   gsize end = trc_parts_start (self->parts, part + 1);
 
   for (gsize i = MAX (1, trc_parts_start (self->parts, part)); i < end; i++)
@@ -59,8 +59,9 @@ static gboolean
 sort_range (Sort *self, guint32 from, guint32 count, GError **error)
 {
   g_autofree TrcSortItem *order = trc_new (TrcSortItem, count);
-  gint64 *starts = self->track->start_ps + from, *durations = self->track->duration_ps + from;
-  guint64 *tags = self->track->tags + from;
+  gint64 *starts = self->track->stored.start_ps + from,
+         *durations = self->track->stored.duration_ps + from;
+  guint64 *tags = self->track->stored.tags + from;
 
   if (order == NULL)
     return trc_fail_memory (error);
@@ -102,7 +103,8 @@ choose_limits (Sort *self, GError **error)
   if (samples == NULL)
     return trc_fail_memory (error);
   for (gsize i = 0; i < n_samples; i++)
-    samples[i].key = trc_sort_key (self->track->start_ps[trc_mix (i) % self->track->n_events]);
+    samples[i].key =
+        trc_sort_key (self->track->stored.start_ps[trc_mix (i) % self->track->n_events]);
   if (!trc_sort (samples, n_samples, self->cancellable, error))
     return FALSE;
   for (gsize i = 0; i < self->n_buckets; i++)
@@ -118,7 +120,7 @@ classify_part (gsize part, guint worker, gpointer data, GError **error)
 
   for (gsize i = trc_parts_start (self->parts, part); i < end; i++)
     {
-      gint64 start_ps = self->track->start_ps[i];
+      gint64 start_ps = self->track->stored.start_ps[i];
       guint bucket = 0;
 
       for (guint step = self->n_buckets / 2; step > 0; step /= 2)
@@ -148,7 +150,8 @@ static gboolean
 deal (Sort *self, GError **error)
 {
   TrcTrack *track = self->track;
-  gint64 **columns[] = { &track->start_ps, &track->duration_ps, (gint64 **) &track->tags };
+  gint64 **columns[] = { &track->stored.start_ps, &track->stored.duration_ps,
+                         (gint64 **) &track->stored.tags };
   guint32 total = 0;
 
   self->bucket_of = trc_new (guint16, track->n_events);

@@ -7,9 +7,9 @@
 void
 trc_track_free (TrcTrack *track)
 {
-  g_free (track->start_ps);
-  g_free (track->duration_ps);
-  g_free (track->tags);
+  g_free (track->stored.start_ps);
+  g_free (track->stored.duration_ps);
+  g_free (track->stored.tags);
   g_free (track->lanes);
   g_free (track->lane_events);
   g_free (track->nodes);
@@ -34,17 +34,18 @@ trc_track_allocate (TrcTrack *track, guint64 n_events, GError **error)
   if (!check_size (n_events, error))
     return FALSE;
 
-  track->start_ps = trc_new (gint64, n_events);
-  track->duration_ps = trc_new (gint64, n_events);
-  track->tags = trc_new (guint64, n_events);
-  return (track->start_ps != NULL && track->duration_ps != NULL && track->tags != NULL) ||
+  track->stored.start_ps = trc_new (gint64, n_events);
+  track->stored.duration_ps = trc_new (gint64, n_events);
+  track->stored.tags = trc_new (guint64, n_events);
+  return (track->stored.start_ps != NULL && track->stored.duration_ps != NULL &&
+          track->stored.tags != NULL) ||
          trc_fail_memory (error);
 }
 
 static gboolean
 resize (TrcTrack *track, gsize capacity)
 {
-  gpointer columns[] = { &track->start_ps, &track->duration_ps, &track->tags };
+  gpointer columns[] = { &track->stored.start_ps, &track->stored.duration_ps, &track->stored.tags };
 
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     if (!trc_resize (columns[i], capacity, sizeof (gint64)))
@@ -77,10 +78,25 @@ trc_track_search (const TrcTrack *track, gint64 time_ps)
     {
       guint32 middle = low + (high - low) / 2;
 
-      if (track->start_ps[middle] < time_ps)
+      if (track->stored.start_ps[middle] < time_ps)
         low = middle + 1;
       else
         high = middle;
     }
   return low;
+}
+
+void
+trc_track_close_gap (TrcTrack *track, guint32 first, guint32 count)
+{
+  guint32 to = track->n_events;
+  gsize size = count * sizeof (gint64);
+
+  track->n_events += count;
+  if (first == to)
+    return;
+
+  memmove (track->stored.start_ps + to, track->stored.start_ps + first, size);
+  memmove (track->stored.duration_ps + to, track->stored.duration_ps + first, size);
+  memmove (track->stored.tags + to, track->stored.tags + first, size);
 }

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "trc-job.h"
-#include "trc-limits.h"
+#include "base/trc-job.h"
+#include "base/trc-limits.h"
 
 typedef struct _TrcDevice TrcDevice;
 typedef struct _TrcLane TrcLane;
@@ -44,9 +44,13 @@ typedef struct
   guint64 first_id;
   guint32 number; /* among all tracks */
   guint32 n_events;
-  gint64 *start_ps;
-  gint64 *duration_ps;
-  guint64 *tags;
+  /* Only this folder knows how events are stored. Others use the trc_event_ accessors. */
+  struct
+  {
+    gint64 *start_ps;
+    gint64 *duration_ps;
+    guint64 *tags;
+  } stored;
   gint64 end_ps; /* of the event that ends last */
   gboolean holds_counters;
   TRC_VEC (TrcAggregate) aggregates;
@@ -86,16 +90,56 @@ trc_tag_offset (guint64 tag)
   return tag >> (TRC_KIND_BITS + 1);
 }
 
-static inline const TrcKind *
-trc_track_kind (const TrcTrack *track, guint32 event)
+static inline gint64
+trc_event_start (const TrcTrack *track, guint32 event)
 {
-  return &track->kinds[trc_tag_kind (track->tags[event])];
+  return track->stored.start_ps[event];
 }
 
 static inline gint64
-trc_track_end (const TrcTrack *track, guint32 event)
+trc_event_duration (const TrcTrack *track, guint32 event)
 {
-  return track->start_ps[event] + track->duration_ps[event];
+  return track->stored.duration_ps[event];
+}
+
+static inline gint64
+trc_event_end (const TrcTrack *track, guint32 event)
+{
+  return trc_event_start (track, event) + trc_event_duration (track, event);
+}
+
+/* The position of its kind among the track's. */
+static inline guint32
+trc_event_kind_id (const TrcTrack *track, guint32 event)
+{
+  return trc_tag_kind (track->stored.tags[event]);
+}
+
+static inline const TrcKind *
+trc_event_kind (const TrcTrack *track, guint32 event)
+{
+  return &track->kinds[trc_event_kind_id (track, event)];
+}
+
+static inline gboolean
+trc_event_is_async (const TrcTrack *track, guint32 event)
+{
+  return (track->stored.tags[event] & TRC_TAG_ASYNC) != 0;
+}
+
+/* Where its arguments are in the file. For a derived event, the id of the event it begins with. */
+static inline guint64
+trc_event_place (const TrcTrack *track, guint32 event)
+{
+  return trc_tag_offset (track->stored.tags[event]);
+}
+
+static inline void
+trc_event_prefetch (const TrcTrack *track, guint32 event)
+{
+  __builtin_prefetch (&track->stored.start_ps[event]);
+  __builtin_prefetch (&track->stored.duration_ps[event]);
+  __builtin_prefetch (&track->stored.tags[event]);
 }
 
 /* Forces a span into the range of times. Gives FALSE if that changed it. */
@@ -127,6 +171,24 @@ gboolean trc_track_sort (TrcTrack *track, GCancellable *cancellable, GError **er
 /* The first event that starts at or after `time_ps`, or the event count. */
 guint32 trc_track_search (const TrcTrack *track, gint64 time_ps);
 
+/* For a track that has been allocated. Threads may set different events at once. */
+static inline void
+trc_track_set (TrcTrack *track, guint32 event, gint64 start_ps, gint64 duration_ps, guint64 tag)
+{
+  track->stored.start_ps[event] = start_ps;
+  track->stored.duration_ps[event] = duration_ps;
+  track->stored.tags[event] = tag;
+}
+
+static inline void
+trc_track_set_duration (TrcTrack *track, guint32 event, gint64 duration_ps)
+{
+  track->stored.duration_ps[event] = duration_ps;
+}
+
+/* Moves events that were set further on to the end of those that the track counts. */
+void trc_track_close_gap (TrcTrack *track, guint32 first, guint32 count);
+
 /* For a track whose size is not known in advance; trim it at the end. */
 static inline gboolean
 trc_track_append (TrcTrack *track,
@@ -139,8 +201,7 @@ trc_track_append (TrcTrack *track,
   if (G_UNLIKELY (track->n_events == *capacity) && !trc_track_grow (track, capacity, error))
     return FALSE;
 
-  track->start_ps[track->n_events] = start_ps;
-  track->duration_ps[track->n_events] = duration_ps;
-  track->tags[track->n_events++] = tag;
+  trc_track_set (track, track->n_events, start_ps, duration_ps, tag);
+  track->n_events++;
   return TRUE;
 }

@@ -1,0 +1,5 @@
+core_sources += files(
+  'trc-chrome.c',
+  'trc-folded.c',
+  'trc-pprof-export.c',
+)

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "store/trc-store.h"
+#include "trc-wire.h"
+
+/* What an importer is given. */
+typedef struct
+{
+  TrcStore *store;
+  TrcJob *job;
+  TrcSource *source;     /* already decompressed */
+  GFile *file;           /* NULL for bytes and streams */
+  const char *file_name; /* for messages */
+  const char *layout;    /* the OTLP layout that the user asked for, or NULL */
+  guint64 stored_size;   /* before decompression */
+  gboolean is_cut;
+} TrcImport;
+
+/* In the order in which a folder's files are preferred. */
+typedef enum
+{
+  TRC_CONTENT_EVENTS,
+  TRC_CONTENT_SAMPLES,
+  TRC_CONTENT_STACKS,
+} TrcContent;
+
+typedef struct
+{
+  const char *id;
+  TrcContent content;
+
+  /* Looks at the start of a file, which may be cut anywhere. */
+  gboolean (*recognise) (TrcWindow *window);
+  gboolean (*import) (TrcImport *import, GError **error);
+
+  /* Optional: when the recording started and stopped, without importing it. */
+  void (*peek_times) (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns);
+} TrcFormat;
+
+extern const TrcFormat trc_format_xspace;
+extern const TrcFormat trc_format_xplane;
+extern const TrcFormat trc_format_trace;
+extern const TrcFormat trc_format_pprof;
+extern const TrcFormat trc_format_otlp;
+extern const TrcFormat trc_format_graph_debug_info;
+extern const TrcFormat trc_format_tfdbg;
+
+/* Reports what a walk did not reach, if anything. Gives FALSE if reading failed. */
+gboolean trc_import_check_walk (TrcImport *import, const TrcFileWire *wire);
+
+/* Items that could not be decoded. All zeros is none. */
+typedef struct
+{
+  guint64 count;
+  guint64 first_offset;
+} TrcDamage;
+
+static inline void
+trc_damage_add (TrcDamage *damage, guint64 count, guint64 offset)
+{
+  if (count > 0 && (damage->count == 0 || offset < damage->first_offset))
+    damage->first_offset = offset;
+  damage->count += count;
+}
+
+void trc_import_warn_damaged (TrcImport *import, TrcDamage damage);
+void trc_import_warn_compression (TrcImport *import, gboolean is_damaged);
+
+void trc_import_warn_clamped (TrcImport *import, guint64 count);
+
+/* Fails when a file has more devices or tracks than the limits allow. */
+gboolean trc_import_check_counts (gsize n_devices, gsize n_tracks, GError **error);

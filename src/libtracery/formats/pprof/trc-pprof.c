@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: MIT */
+
+/* pprof's Profile message. */
+
+#include "formats/common/trc-dictionary.h"
+
+#include <glib/gi18n-lib.h>
+
+#define SAMPLES_PER_CHECK 1024
+
+static const TrcDictionaryLayout layout = {
+  .references = TRC_REFER_BY_ID,
+  .tables = { [TRC_TABLE_MAPPINGS] = 3,
+              [TRC_TABLE_LOCATIONS] = 4,
+              [TRC_TABLE_FUNCTIONS] = 5,
+              [TRC_TABLE_STRINGS] = 6 },
+  .function = { .name = 2, .system_name = 3, .file = 4 },
+  .mapping = { .start = 2, .file = 5, .build_id = 6 },
+  .location = { .mapping = 2, .address = 3, .lines = 4 },
+};
+
+typedef struct
+{
+  TrcDictionary dictionary;
+  TrcIds columns;
+  TrcNumbers locations, values;
+} Importer;
+
+static void
+importer_clear (Importer *self)
+{
+  trc_dictionary_clear (&self->dictionary);
+  trc_vec_clear (&self->columns);
+  trc_vec_clear (&self->locations);
+  trc_vec_clear (&self->values);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Importer, importer_clear)
+
+static guint32
+add_label (TrcDictionary *dictionary, guint32 set, TrcWire wire)
+{
+  guint64 numbers[4] = { 0 }; /* by field: the key, a string, a number */
+  guint32 key, value;
+  TrcField field;
+
+  while (trc_wire_next (&wire, &field))
+    if (trc_field_type (&field) == TRC_WIRE_VARINT &&
+        trc_field_number (&field) < G_N_ELEMENTS (numbers))
+      numbers[trc_field_number (&field)] = field.value;
+
+  key = trc_dictionary_get_string (dictionary, numbers[1]);
+  if (numbers[2] != 0)
+    value = trc_dictionary_get_string (dictionary, numbers[2]);
+  else
+    {
+      char text[24];
+
+      g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, (gint64) numbers[3]);
+      value = trc_strings_add_text (dictionary->store->strings, text);
+    }
+  if (!wire.failed && key != TRC_NONE && value != TRC_NONE)
+    return trc_profiles_add_label (&dictionary->store->profiles, set, key, value);
+
+  dictionary->faults->bad_labels++;
+  return set;
+}
+
+static void
+read_sample (Importer *self, TrcWire wire)
+{
+  TrcDictionary *dictionary = &self->dictionary;
+  TrcSample sample = { 0 };
+  TrcField field;
+
+  self->locations.len = self->values.len = 0;
+  while (trc_wire_next (&wire, &field))
+    if (trc_field_number (&field) <= 2)
+      trc_dictionary_collect (dictionary, &wire, &field, TRC_WIRE_VARINT,
+                              trc_field_number (&field) == 1 ? &self->locations : &self->values);
+    else if (field.tag == TRC_BYTES (3))
+      sample.labels = add_label (dictionary, sample.labels, trc_wire_enter (&field));
+
+  if (wire.failed)
+    dictionary->faults->damaged++;
+  else if (self->values.len != self->columns.len)
+    dictionary->faults->bad_values++;
+  else if ((sample.stack = trc_dictionary_add_stack (dictionary, self->locations.data,
+                                                     self->locations.len)) == TRC_NONE)
+    dictionary->faults->bad_references++;
+  else
+    for (gsize i = 0; i < self->columns.len; i++)
+      {
+        sample.value = (gint64) self->values.data[i];
+        if (self->columns.data[i] != TRC_NONE)
+          trc_profiles_add_sample (&dictionary->store->profiles, self->columns.data[i], sample, 0);
+      }
+}
+
+static gboolean
+read_profile (TrcImport *import, TrcWire wire, TrcFaults *faults, GError **error)
+{
+  TrcProfiles *profiles = &import->store->profiles;
+  gboolean is_first = profiles->list.len == 0;
+  const guint8 *reported = wire.pos;
+  g_auto (Importer) self = { 0 };
+  TrcField field;
+
+  trc_dictionary_init (&self.dictionary, import->store, &layout, faults, wire,
+                       (gsize) (wire.end - wire.pos));
+
+  /* The strings come last, so nothing before a cut has a name. */
+  if (faults->damaged > 0)
+    return trc_fail (error, G_IO_ERROR_PARTIAL_INPUT,
+                     _ ("This pprof profile is truncated or damaged"));
+  if (faults->repeated_ids > 0)
+    return trc_fail (
+        error, G_IO_ERROR_INVALID_DATA,
+        _ ("This pprof profile has ids that are 0 or repeated. If it is several profiles joined, open them as separate files"));
+  if (!trc_dictionary_read_types (&self.dictionary, wire, &self.columns, error))
+    return FALSE;
+  if (is_first)
+    profiles->preferred = trc_dictionary_find_type (&self.dictionary, &self.columns,
+                                                    trc_wire_find (wire, TRC_VARINT (14)).value);
+
+  trc_job_begin_stage (import->job, 1, (gsize) (wire.end - wire.pos));
+  for (gsize i = 1; trc_wire_next (&wire, &field); i++)
+    {
+      if (field.tag == TRC_BYTES (2))
+        read_sample (&self, trc_wire_enter (&field));
+      if (i % SAMPLES_PER_CHECK != 0)
+        continue;
+      if (!trc_dictionary_check (&self.dictionary, error) ||
+          !trc_job_advance (import->job, (gsize) (wire.pos - reported), error))
+        return FALSE;
+      reported = wire.pos;
+    }
+  return trc_dictionary_check (&self.dictionary, error);
+}
+
+static gboolean
+import_pprof (TrcImport *import, GError **error)
+{
+  g_auto (TrcWindow) window = TRC_WINDOW_INIT (import->source);
+  TrcFaults faults = { 0 };
+  TrcWire wire;
+
+  return trc_wire_open_record (&window, 0, trc_source_get_size (import->source), &wire, error) &&
+         trc_import_finish_samples (import, &faults, read_profile (import, wire, &faults, error),
+                                    error);
+}
+
+/* The sample types may come anywhere, and hold varints where OTLP's field 1 holds messages. */
+static gboolean
+recognise_pprof (TrcWindow *window)
+{
+  TrcFileWire wire = trc_file_wire_all (window);
+  TrcField field;
+
+  if (!trc_file_wire_has_shape (wire, "bbbbbbvvvvbv*vv*"))
+    return FALSE;
+  while (trc_file_wire_next (&wire, &field, NULL))
+    if (field.tag == TRC_BYTES (1) && field.value > 0)
+      return trc_file_wire_has_shape (trc_file_wire_enter (&wire, &field), "vv-");
+  return FALSE;
+}
+
+const TrcFormat trc_format_pprof = { "pprof", TRC_CONTENT_SAMPLES, recognise_pprof, import_pprof,
+                                     NULL };

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-foreign.h"
+
+#include "formats/otlp/trc-otlp.h"
+
+#include <glib/gi18n-lib.h>
+
+#define HEAD_SIZE 4096
+#define REPLACEMENT "\xef\xbf\xbd"
+
+static const char *
+read_head (TrcWindow *window, gsize *size)
+{
+  const guint8 *head;
+
+  *size = MIN (HEAD_SIZE, trc_source_get_size (window->source));
+  head = trc_window_get (window, 0, *size, NULL);
+  *size = head != NULL ? *size : 0;
+  return head != NULL ? (const char *) head : "";
+}
+
+static gboolean
+head_contains (TrcWindow *window, const char *text)
+{
+  gsize size;
+  const char *head = read_head (window, &size);
+
+  return memmem (head, size, text, strlen (text)) != NULL;
+}
+
+static gboolean
+starts_with (TrcWindow *window, const char *magic)
+{
+  return trc_file_wire_starts_with (trc_file_wire_all (window), magic);
+}
+
+/* A text conversion leaves replacement characters where lengths stood. */
+static gboolean
+is_mangled (TrcWindow *window)
+{
+  return starts_with (window, "\x0a" REPLACEMENT) &&
+         (head_contains (window, REPLACEMENT REPLACEMENT) ||
+          !trc_file_wire_has_shape (trc_file_wire_all (window), "bbbb*"));
+}
+
+static gboolean
+is_chrome_trace (TrcWindow *window)
+{
+  return (starts_with (window, "{") || starts_with (window, "[") ||
+          starts_with (window, "\xef\xbb\xbf")) &&
+         (head_contains (window, "\"traceEvents\"") || head_contains (window, "\"ph\""));
+}
+
+static gboolean
+refuse_chrome_trace (const char *file_name, GError **error)
+{
+  g_autofree char *base = g_path_get_basename (file_name);
+  const char *suffix = g_strrstr (base, ".trace.json");
+  g_autofree char *original = suffix != NULL
+                                  ? g_strdup_printf ("%.*s.xplane.pb", (int) (suffix - base), base)
+                                  : g_strdup (".xplane.pb");
+
+  return trc_fail (
+      error, G_IO_ERROR_NOT_SUPPORTED,
+      _ ("This is Chrome trace JSON, a capped copy of a capture. Open the %s file beside it, which has every event"),
+      original);
+}
+
+gboolean
+trc_foreign_check_lookalikes (TrcWindow *window, const char *file_name, GError **error)
+{
+  if (trc_source_get_size (window->source) == 0)
+    return trc_fail (
+        error, G_IO_ERROR_INVALID_DATA,
+        _ ("The file is empty. Recorders leave an empty file when a capture grows past 2 GB; if so, record fewer steps"));
+  if (starts_with (window, "\x83\xaf\x70\xd1\x0d\x88\x4a\x3f"))
+    return trc_fail (
+        error, G_IO_ERROR_NOT_SUPPORTED,
+        _ ("This is a Riegeli file from continuous profiling (.xplane.riegeli), which Tracery does not read. Record an .xplane.pb instead"));
+  if (is_mangled (window))
+    return trc_fail (
+        error, G_IO_ERROR_INVALID_DATA,
+        _ ("The file was damaged by a conversion to text and cannot be repaired. Copy it again, as binary"));
+  if (is_chrome_trace (window))
+    return refuse_chrome_trace (file_name, error);
+  return TRUE;
+}
+
+static const char *
+describe_otlp (TrcWindow *window)
+{
+  switch (trc_otlp_identify (window))
+    {
+    case TRC_OTLP_TRACES:
+      return _ (
+          "This file holds OpenTelemetry traces (spans). Of OpenTelemetry’s signals, Tracery reads only profiles");
+    case TRC_OTLP_METRICS:
+      return _ (
+          "This file holds OpenTelemetry metrics. Of OpenTelemetry’s signals, Tracery reads only profiles");
+    case TRC_OTLP_LOGS:
+      return _ (
+          "This file holds OpenTelemetry logs. Of OpenTelemetry’s signals, Tracery reads only profiles");
+    default:
+      return NULL;
+    }
+}
+
+static const char *
+describe_tensorflow (TrcWindow *window)
+{
+  TrcFileWire wire = trc_file_wire_all (window);
+  TrcField graph;
+
+  if (trc_file_wire_has_shape (wire, "vvvvvbb-") &&
+      trc_file_wire_find (wire, TRC_VARINT (5), &graph))
+    return _ (
+        "This is a SavedModel’s fingerprint, not a profile. Open the SavedModel’s folder to look for its stack frames");
+  if (trc_file_wire_has_shape (wire, "bbbbbbb-") &&
+      trc_file_wire_field_has_shape (wire, TRC_BYTES (1), "bbbbbbvb-") &&
+      trc_file_wire_find (wire, TRC_BYTES (2), &graph) &&
+      trc_file_wire_field_has_shape (trc_file_wire_enter (&wire, &graph), TRC_BYTES (1),
+                                     "bbbbbbb-"))
+    return _ (
+        "This is a TensorFlow MetaGraph, not a profile. Its stack frames are in the .debug file beside it, if it was exported with save_debug_info=True");
+  if (trc_file_wire_has_shape (wire, "bbvbb-") &&
+      trc_file_wire_field_has_shape (wire, TRC_BYTES (1), "bbbbbbb-") &&
+      trc_file_wire_find (wire, TRC_BYTES (4), &graph))
+    return _ (
+        "This is a TensorFlow graph (GraphDef), not a profile. Captures are named *.xplane.pb");
+  return NULL;
+}
+
+static const char *
+describe (TrcWindow *window)
+{
+  TrcFileWire wire = trc_file_wire_all (window);
+  const char *known;
+
+  if (starts_with (window, "version https://git-lfs"))
+    return _ (
+        "This is a Git LFS pointer, not the file that it stands for. Fetch that with “git lfs pull”");
+  if (starts_with (window, "PK\x03\x04") || head_contains (window, "ustar"))
+    return _ ("This is an archive. Unpack it and open the folder");
+  if (head_contains (window, "brain.Event:"))
+    return _ (
+        "This is a TensorBoard event log, not a profile. Open its folder to look for profiles there");
+  if (starts_with (window, "\x08\x01\x12"))
+    return _ (
+        "This is a SavedModel’s graph, not a profile. Its stack frames are in debug/saved_model_debug_info.pb, if it was saved with save_debug_info=True");
+  if (starts_with (window, "\xff\xfe") || starts_with (window, "\xfe\xff"))
+    return _ ("This is UTF-16 text. If it is OTLP/JSON, save it as UTF-8");
+  if (head_contains (window, "\"resourceProfiles\""))
+    return _ (
+        "This looks like OTLP/JSON, but other text comes before the first brace. Remove that text");
+  if ((known = describe_tensorflow (window)) != NULL || (known = describe_otlp (window)) != NULL)
+    return known;
+  if (trc_file_wire_has_shape (wire, "b--vvbvb-") && starts_with (window, "\x0a"))
+    return _ (
+        "This is a TensorFlow graph or an XProf cache, not a profile. Captures are named *.xplane.pb");
+  if (trc_file_wire_has_shape (wire, "*"))
+    return _ (
+        "This is not a profile: it may be a protobuf message, but of no kind that Tracery reads, or truncated before its kind shows");
+  return _ ("This is not a capture, profile or stack frame file that Tracery reads");
+}
+
+void
+trc_foreign_explain (TrcWindow *window, GError **error)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, describe (window));
+}

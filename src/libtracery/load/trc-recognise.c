@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-recognise.h"
+
+#include "trc-foreign.h"
+
+/* The first that recognises a file reads it. */
+static const TrcFormat *const formats[] = {
+  &trc_format_tfdbg, &trc_format_xspace, &trc_format_graph_debug_info,
+  &trc_format_trace, &trc_format_xplane, &trc_format_pprof,
+  &trc_format_otlp,
+};
+
+const TrcFormat *
+trc_format_recognise (TrcSource *source, const char *file_name, GError **error)
+{
+  g_auto (TrcWindow) window = TRC_WINDOW_INIT (source);
+
+  if (trc_source_get_size (source) > 0 && trc_window_get (&window, 0, 1, error) == NULL)
+    return NULL;
+  if (!trc_foreign_check_lookalikes (&window, file_name, error))
+    return NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i]->recognise (&window))
+      return formats[i];
+
+  trc_foreign_explain (&window, error);
+  return NULL;
+}

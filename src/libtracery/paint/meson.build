@@ -1,0 +1,16 @@
+core_sources += files(
+  'flame/trc-flame-draw.c',
+  'flame/trc-flame.c',
+  'timeline/trc-sampler.c',
+  'timeline/trc-timeline-axis.c',
+  'timeline/trc-timeline-counters.c',
+  'timeline/trc-timeline-draw.c',
+  'timeline/trc-timeline-overlay.c',
+  'timeline/trc-timeline-pick.c',
+  'timeline/trc-timeline-rows.c',
+  'timeline/trc-timeline.c',
+  'trc-canvas.c',
+  'trc-font.c',
+  'trc-picture.c',
+  'trc-theme.c',
+)

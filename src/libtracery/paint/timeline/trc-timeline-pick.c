@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: MIT */
+
+/* From a position to an event and back, and from an event to its neighbours. */
+
+#include "trc-timeline-private.h"
+
+#include "store/trc-lanes.h"
+
+#include <math.h>
+
+/* How far from a thin event a click still selects it. */
+#define REACH 4
+
+static guint64
+pick_event (const TrcTimeline *self, const TrcTrack *track, guint32 lane, double x)
+{
+  TrcSampling sampling = trc_timeline_get_sampling (self, track);
+  g_autofree TrcPiece *pieces = g_new (TrcPiece, (gsize) sampling.width);
+  gsize n_pieces = trc_sample_lane (track, lane, &sampling, pieces);
+  int pixel = (int) floor ((x - self->plot_x) * self->scale);
+  int best_distance = (int) (REACH * self->scale) + 1;
+  guint64 best = TRC_NO_EVENT;
+
+  for (gsize i = 0; i < n_pieces; i++)
+    {
+      int distance = MAX (MAX (pieces[i].start - pixel, pixel + 1 - pieces[i].end), 0);
+
+      if (distance < best_distance)
+        {
+          best_distance = distance;
+          best = track->first_id + trc_lane_events (track, lane)[pieces[i].position];
+        }
+    }
+  return best;
+}
+
+static void
+pick_counter (const TrcTimeline *self, const TrcCounter *counter, double x, TrcPick *pick)
+{
+  gint64 peak_ps = trc_counter_time (counter, counter->peak);
+
+  pick->counter = (guint) (counter - self->model->analysis->counters.data);
+  pick->counter_time_ps =
+      fabs (trc_timeline_device_x_at (self, counter->device, peak_ps) - x) <= REACH
+          ? peak_ps
+          : pick->time_ps - self->host_offsets_ps[counter->device->host->number];
+}
+
+TrcPick
+trc_timeline_pick (TrcTimeline *self, double x, double y)
+{
+  TrcPick pick = { TRC_AREA_NONE, TRC_NO_ROW, TRC_NO_EVENT,
+                   G_MAXUINT,     0,          trc_timeline_time_at (self, x) };
+  const TrcRow *row;
+  double lane;
+
+  trc_timeline_ensure_rows (self);
+  if (y < self->rows_top)
+    {
+      pick.area = x < self->plot_x            ? TRC_AREA_NONE
+                  : y < self->overview_height ? TRC_AREA_OVERVIEW
+                                              : TRC_AREA_RULER;
+      pick.time_ps =
+          pick.area == TRC_AREA_OVERVIEW ? trc_timeline_overview_time_at (self, x) : pick.time_ps;
+      return pick;
+    }
+
+  pick.area = x < self->plot_x ? TRC_AREA_HEADER : TRC_AREA_PLOT;
+  if ((pick.row = trc_timeline_row_at (self, y)) == TRC_NO_ROW)
+    return pick;
+
+  row = &self->rows.data[pick.row];
+  lane = floor ((y - trc_timeline_row_top (self, pick.row) - TRC_ROW_PADDING) / self->lane_height);
+  if (row->counter != NULL)
+    pick_counter (self, row->counter, x, &pick);
+  else if (row->track == NULL)
+    pick.area = TRC_AREA_HEADER;
+  else if (pick.area == TRC_AREA_HEADER && x >= self->plot_x - TRC_PIN_WIDTH && lane < 1)
+    pick.area = TRC_AREA_PIN;
+  else if (pick.area == TRC_AREA_PLOT && lane >= 0 && lane < row->n_lanes)
+    pick.event = pick_event (self, row->track, (guint32) lane, x);
+  return pick;
+}
+
+gboolean
+trc_timeline_locate (const TrcTimeline *self, TrcEventRef event, cairo_rectangle_t *box)
+{
+  guint row = event.track != NULL ? trc_timeline_find_row (self, event.track) : TRC_NO_ROW;
+  guint32 lane;
+
+  if (row == TRC_NO_ROW ||
+      (lane = trc_lanes_find_lane (event.track, event.index)) >= self->rows.data[row].n_lanes)
+    return FALSE;
+
+  box->x = floor (trc_timeline_device_x_at (self, event.track->device,
+                                            trc_event_start (event.track, event.index)));
+  box->width = MAX (floor (trc_timeline_device_x_at (self, event.track->device,
+                                                     trc_event_end (event.track, event.index))) -
+                        box->x,
+                    1);
+  box->y = trc_timeline_row_top (self, row) + TRC_ROW_PADDING + (double) lane * self->lane_height;
+  box->height = self->lane_height - 1;
+  return TRUE;
+}
+
+gboolean
+trc_timeline_locate_event (TrcTimeline *self, guint64 event, cairo_rectangle_t *box)
+{
+  trc_timeline_ensure_rows (self);
+  return trc_timeline_locate (self, trc_model_find_event (self->model, event), box);
+}
+
+guint
+trc_timeline_reveal_event (TrcTimeline *self, guint64 id)
+{
+  TrcEventRef event = trc_model_find_event (self->model, id);
+  guint32 lane;
+  guint row;
+
+  if (event.track == NULL)
+    return TRC_NO_ROW;
+
+  lane = trc_lanes_find_lane (event.track, event.index);
+  if (self->device_folded[event.track->device->number] &&
+      !(self->track_flags[event.track->number] & TRC_TRACK_PINNED))
+    self->device_folded[event.track->device->number] = self->rows_valid = FALSE;
+  trc_timeline_ensure_rows (self);
+  if ((row = trc_timeline_find_row (self, event.track)) == TRC_NO_ROW)
+    return TRC_NO_ROW;
+
+  if (lane >= self->rows.data[row].n_lanes &&
+      trc_timeline_row_is_folded (self, &self->rows.data[row]))
+    trc_timeline_toggle_row (self, row);
+  trc_timeline_ensure_rows (self);
+  if (row < self->rows.len)
+    trc_timeline_scroll_to (self, row,
+                            (int) MIN (lane, self->rows.data[row].n_lanes) * self->lane_height,
+                            self->lane_height + 2 * TRC_ROW_PADDING);
+  return row;
+}
+
+static guint64
+id_of (const TrcTrack *track, guint32 event)
+{
+  return event != TRC_NONE ? track->first_id + event : TRC_NO_EVENT;
+}
+
+/* The nearest event in the first row from `row` on that has any. */
+static guint64
+enter_row (const TrcTimeline *self, guint row, int direction, gint64 time_ps)
+{
+  for (; row < self->rows.len; row += (guint) direction)
+    {
+      const TrcTrack *track = self->rows.data[row].track;
+
+      if (self->rows.data[row].n_lanes > 0)
+        return id_of (track, trc_lanes_find_nearest (track, 0, time_ps));
+    }
+  return TRC_NO_EVENT;
+}
+
+static guint32
+find_first_child (const TrcTimeline *self, const TrcTrack *track, guint32 event)
+{
+  guint32 child = TRC_NONE;
+
+  for (guint32 lane = 0; lane < trc_timeline_count_lanes (self, track); lane++)
+    {
+      guint32 position = trc_lane_search (track, lane, event + 1);
+      guint32 other = position < track->lanes[lane].n_events
+                          ? trc_lane_events (track, lane)[position]
+                          : TRC_NONE;
+
+      if (other < child && trc_event_end (track, other) <= trc_event_end (track, event) &&
+          !trc_event_is_async (track, other) && !trc_event_is_async (track, event))
+        child = other;
+    }
+  return trc_event_duration (track, event) > 0 ? child : TRC_NONE;
+}
+
+/* Left and right stay in a lane. Up and down go to the parent and the first
+ * child or, where there is none, to the next row. */
+guint64
+trc_timeline_move (TrcTimeline *self, guint64 id, TrcMove move)
+{
+  TrcEventRef event = trc_model_find_event (self->model, id);
+  const TrcTrack *track = event.track;
+  guint32 lane, position, relative;
+  guint row;
+
+  trc_timeline_ensure_rows (self);
+  if (track == NULL)
+    {
+      row = self->overlay.focused_row != TRC_NO_ROW ? self->overlay.focused_row
+                                                    : trc_timeline_row_at (self, self->rows_top);
+      return enter_row (self, row, 1,
+                        self->range.start_ps + (self->range.end_ps - self->range.start_ps) / 2);
+    }
+
+  if (move == TRC_MOVE_LEFT || move == TRC_MOVE_RIGHT)
+    {
+      lane = trc_lanes_find_lane (track, event.index);
+      position =
+          trc_lane_search (track, lane, event.index) + (move == TRC_MOVE_LEFT ? G_MAXUINT32 : 1);
+      return position < track->lanes[lane].n_events
+                 ? id_of (track, trc_lane_events (track, lane)[position])
+                 : TRC_NO_EVENT;
+    }
+
+  relative = move == TRC_MOVE_UP ? trc_lanes_find_parent (track, event.index)
+                                 : find_first_child (self, track, event.index);
+  if (relative != TRC_NONE || (row = trc_timeline_find_row (self, track)) == TRC_NO_ROW)
+    return id_of (track, relative);
+  return enter_row (self, move == TRC_MOVE_UP ? row - 1 : row + 1, move == TRC_MOVE_UP ? -1 : 1,
+                    trc_event_start (track, event.index) +
+                        trc_event_duration (track, event.index) / 2);
+}

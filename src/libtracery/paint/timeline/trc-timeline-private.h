@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "analysis/trc-analysis.h"
+#include "paint/trc-canvas.h"
+#include "trc-sampler.h"
+#include "trc-timeline.h"
+
+#define TRC_ROW_PADDING 3
+#define TRC_PIN_WIDTH 24
+#define TRC_INDENT 26
+
+typedef struct
+{
+  const TrcDevice *device;
+  const TrcTrack *track; /* NULL for a counter, and for the device's heading */
+  const TrcCounter *counter;
+  guint32 n_lanes; /* shown */
+  guint32 n_empty; /* tracks of the device that are left out; for an idle device, the idle ones
+                      after it */
+  int y;           /* from the top of the pinned rows, or of the others */
+  int height;
+} TrcRow;
+
+struct _TrcTimeline
+{
+  TrcModel *model;
+  TrcHits *hits;
+  TrcStyle style;
+  TrcOverlay overlay;
+  TrcRange range;
+  TrcFilter filter; /* of tracks */
+  char *row_search;
+  gboolean show_bookkeeping;
+  guint8 *track_flags;
+  guint8 *device_folded;
+  gint64 *host_offsets_ps;
+
+  /* Remade when `rows_valid` is unset. Pinned rows come first, and do not scroll. */
+  TRC_VEC (TrcRow) rows;
+  guint *track_rows; /* by track number */
+  guint n_pinned;
+  int pinned_height, scrolled_height;
+  gboolean rows_valid;
+
+  int width, height, scroll;
+  double scale;
+  int lane_height, overview_height, rows_top, plot_x, plot_width;
+};
+
+TrcTimeline *trc_timeline_new (TrcModel *model);
+void trc_timeline_free (TrcTimeline *self);
+void trc_timeline_set_model (TrcTimeline *self, TrcModel *model);
+void trc_timeline_set_range (TrcTimeline *self, TrcRange range);
+void trc_timeline_draw (TrcTimeline *self, cairo_t *cr, int width, int height);
+
+/* The range that the overview shows, and that the view stays within. */
+TrcRange trc_timeline_get_bounds (const TrcTimeline *self);
+
+/* Stops a little outside the plot, however far off the time is. */
+double trc_timeline_x_at (const TrcTimeline *self, gint64 time_ps);
+
+/* The same for a time on the clock of a device's host. */
+double trc_timeline_device_x_at (const TrcTimeline *self, const TrcDevice *device, gint64 time_ps);
+
+/* The range in view, on the clock of a device's host. */
+TrcRange trc_timeline_get_device_range (const TrcTimeline *self, const TrcDevice *device);
+void trc_timeline_set_host_offset (TrcTimeline *self, const char *host, gint64 offset_ps);
+
+void trc_timeline_ensure_rows (TrcTimeline *self);
+guint32 trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track);
+gboolean trc_timeline_row_is_folded (const TrcTimeline *self, const TrcRow *row);
+int trc_timeline_get_scrolled_top (const TrcTimeline *self);
+int trc_timeline_row_top (const TrcTimeline *self, guint row);
+guint trc_timeline_row_at (const TrcTimeline *self, double y);
+guint trc_timeline_find_row (const TrcTimeline *self, const TrcTrack *track);
+void trc_timeline_scroll_to (TrcTimeline *self, guint row, int offset, int height);
+TrcSampling trc_timeline_get_sampling (const TrcTimeline *self, const TrcTrack *track);
+
+/* The box of an event; FALSE when its lane is not among the rows. */
+gboolean trc_timeline_locate (const TrcTimeline *self, TrcEventRef event, cairo_rectangle_t *box);
+
+/* The distance between the ruler's ticks. */
+gint64 trc_ruler_get_step (const TrcTimeline *self);
+gint64 trc_ruler_get_first_tick (const TrcTimeline *self, gint64 step_ps);
+void trc_ruler_draw (TrcTimeline *self, TrcCanvas *canvas);
+void trc_overview_draw (TrcTimeline *self, TrcCanvas *canvas);
+void trc_counter_row_draw (TrcTimeline *self, TrcCanvas *canvas, const TrcRow *row, int top);
+void trc_overlay_draw (TrcTimeline *self, TrcCanvas *canvas);

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "analysis/trc-ops.h"
+#include "query/trc-table.h"
+#include "trc-filter.h"
+
+/* In step with TraceryGrouping. */
+typedef enum
+{
+  TRC_BY_NAME,
+  TRC_BY_SCOPE,
+  TRC_BY_LINE,
+  TRC_BY_CATEGORY
+} TrcGrouping;
+
+/* The name of the group that an op falls in. */
+char *trc_op_dup_group (const TrcOps *ops, const TrcOp *op, TrcGrouping by);
+
+typedef struct
+{
+  gint64 count;
+  gint64 total_ps;
+  gint64 self_ps;
+  gint64 min_ps; /* negative when unknown, as for a recorded total */
+  gint64 max_ps;
+} TrcTotal;
+
+void trc_total_add (TrcTotal *total, const TrcTotal *other);
+
+typedef struct
+{
+  TrcTotal *totals; /* by slot */
+  TrcIds used;      /* the slots that are not empty */
+} TrcSums;
+
+/* Adds up the selected events, by kind or by op. It can be run many times, at a
+ * cost that follows the selection and not the number of slots. */
+typedef struct
+{
+  TrcModel *model;
+  const TrcOps *ops;               /* with these a slot is an op, which counts with its self time */
+  guint32 *first_slot;             /* by track, for kinds */
+  TRC_VEC (const TrcKind *) kinds; /* by slot */
+  gsize n_slots;
+  TrcSums *sums; /* one for each worker; the first holds the result */
+} TrcTally;
+
+gboolean trc_tally_init (TrcTally *tally,
+                         TrcModel *model,
+                         gboolean by_op,
+                         GCancellable *cancellable,
+                         GError **error);
+void trc_tally_clear (TrcTally *tally);
+gboolean
+trc_tally_run (TrcTally *tally, const TrcFilter *filter, GCancellable *cancellable, GError **error);
+
+/* Adds the name of a slot's group to a pool. */
+guint32
+trc_tally_name_slot (const TrcTally *tally, guint32 slot, TrcGrouping by, TrcStrings *names);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcTally, trc_tally_clear)
+
+TrcTable *trc_totals_compute (TrcModel *model,
+                              TrcGrouping by,
+                              const TrcFilter *filter,
+                              GCancellable *cancellable,
+                              GError **error);
+TrcTable *trc_totals_compute_kernels (TrcModel *model,
+                                      const TrcFilter *filter,
+                                      GCancellable *cancellable,
+                                      GError **error);
+
+/* The share of op time that leads to the user's own code; -1 without any op time. */
+gboolean trc_totals_measure_source_share (TrcModel *model,
+                                          double *share,
+                                          GCancellable *cancellable,
+                                          GError **error);

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "analysis/trc-analysis.h"
+#include "query/events/trc-hits.h"
+#include "query/trc-table.h"
+
+/* The tables that explain a capture; docs/analysis.md defines each figure. The model must be
+ * analysed. */
+
+TrcTable *trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **error);
+
+/* Self time by name in a step, against its host's median step. */
+TrcTable *
+trc_summary_explain_step (TrcModel *model, gsize step, GCancellable *cancellable, GError **error);
+TrcTable *
+trc_summary_list_splits (const TrcModel *model, GCancellable *cancellable, GError **error);
+TrcTable *trc_summary_list_devices (const TrcModel *model, GError **error);
+
+TrcTable *trc_summary_list_gaps (const TrcModel *model, GCancellable *cancellable, GError **error);
+TrcTable *
+trc_summary_list_compilations (const TrcModel *model, GCancellable *cancellable, GError **error);
+TrcTable *trc_summary_list_links (const TrcModel *model, TrcEventRef event, GError **error);
+
+TrcTable *trc_summary_list_counters (const TrcModel *model, GError **error);
+TrcTable *trc_summary_list_allocations (const TrcModel *model,
+                                        gsize number,
+                                        gint64 time_ps,
+                                        GCancellable *cancellable,
+                                        GError **error);
+
+/* Needs no analysis. */
+TrcTable *trc_summary_compute_histogram (const TrcHits *hits,
+                                         guint n_bins,
+                                         GCancellable *cancellable,
+                                         GError **error);
+
+/* The columns `host` and `device`; people see the first only where there are several. */
+void trc_summary_add_device_columns (TrcTable *table, const TrcModel *model);
+void trc_summary_add_device (TrcTable *table, const TrcDevice *device);
+void trc_summary_add_span_columns (TrcTable *table);
+void trc_summary_add_span (TrcTable *table, gint64 start_ps, gint64 end_ps);
