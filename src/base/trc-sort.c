@@ -2,6 +2,8 @@
 
 #include "trc-sort.h"
 
+#include "trc-search.h"
+
 #define INSERTION_LIMIT 32
 #define MAX_DIGIT_BITS 10
 
@@ -92,16 +94,5 @@ trc_sort (TrcSortItem *items, gsize count, GCancellable *cancellable, GError **e
 gsize
 trc_sort_search (const TrcSortItem *items, gsize count, guint64 key)
 {
-  gsize low = 0;
-
-  while (low < count)
-    {
-      gsize middle = low + (count - low) / 2;
-
-      if (items[middle].key < key)
-        low = middle + 1;
-      else
-        count = middle;
-    }
-  return low;
+  return TRC_LOWER_BOUND (i, 0, count, items[i].key < key);
 }

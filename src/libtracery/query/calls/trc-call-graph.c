@@ -2,6 +2,7 @@
 
 #include "trc-call-graph.h"
 
+#include "base/trc-search.h"
 #include "base/trc-sort.h"
 
 #include <glib/gi18n-lib.h>
@@ -290,18 +291,9 @@ trc_call_graph_unref (TrcCallGraph *graph)
 guint32
 trc_call_graph_get_row (const TrcCallGraph *graph, guint32 box)
 {
-  guint32 low = 0, high = (guint32) graph->rows.len - 1;
+  guint32 n_rows = (guint32) graph->rows.len - 1;
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (graph->rows.data[middle + 1] <= box)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return TRC_LOWER_BOUND (row, 0, n_rows, graph->rows.data[row + 1] <= box);
 }
 
 guint32
