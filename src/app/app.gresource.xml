@@ -1,17 +1,27 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/tracery/Tracery">
-    <file>app-notice.ui</file>
-    <file>app-opener.ui</file>
-    <file>app-search-bar.ui</file>
-    <file>app-welcome.ui</file>
-    <file>app-window.ui</file>
-    <file>details/app-details.ui</file>
-    <file>details/app-event-details.ui</file>
-    <file>details/app-range-details.ui</file>
     <file>style.css</file>
-    <file>timeline/app-timeline-view.ui</file>
-    <file>timeline/app-timeline.ui</file>
+    <file>views/compare/app-compare-view.ui</file>
+    <file>views/flame/app-flame-view.ui</file>
+    <file>views/flame/app-function-tables.ui</file>
+    <file>views/flame/app-label-chooser.ui</file>
+    <file>views/source/app-preferences-page.ui</file>
+    <file>views/source/app-source-pane.ui</file>
+    <file>views/source/app-source-viewer.ui</file>
+    <file>views/source/source.css</file>
+    <file>views/summary/app-op-totals.ui</file>
+    <file>views/summary/app-summary-view.ui</file>
+    <file>views/timeline/app-timeline-view.ui</file>
+    <file>views/timeline/app-timeline.ui</file>
+    <file>views/timeline/details/app-details.ui</file>
+    <file>views/timeline/details/app-event-details.ui</file>
+    <file>views/timeline/details/app-range-details.ui</file>
+    <file>widgets/app-notice.ui</file>
+    <file>window/app-opener.ui</file>
+    <file>window/app-search-bar.ui</file>
+    <file>window/app-welcome.ui</file>
+    <file>window/app-window.ui</file>
   </gresource>
   <gresource prefix="/io/github/tracery/Tracery/icons/scalable/actions">
     <file alias="tracery-compare-symbolic.svg">icons/tracery-compare-symbolic.svg</file>

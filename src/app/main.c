@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app-application.h"
+#include "window/app-application.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness.h"
-#include "timeline/app-timeline.h"
+#include "views/timeline/app-timeline.h"
 
 #include <api/trc-painters.h>
 

@@ -2,11 +2,11 @@
 
 #include "harness.h"
 
-#include "app-application.h"
-#include "app-data.h"
-#include "app-job.h"
-#include "app-opener.h"
+#include "core/app-data.h"
+#include "core/app-job.h"
 #include "harness-leaks.h"
+#include "window/app-application.h"
+#include "window/app-opener.h"
 
 #include <gdk/x11/gdkx.h>
 

@@ -4,7 +4,7 @@
 
 /* Runs the real window in the test's own process, and drives it through the X server. */
 
-#include "app-window.h"
+#include "window/app-window.h"
 
 /* In place of g_test_init() and g_test_run(). */
 void test_app_init (int *argc, char ***argv);

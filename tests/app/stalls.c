@@ -8,8 +8,8 @@
 
 #include "harness-timeline.h"
 
-#include "app-job.h"
-#include "app-opener.h"
+#include "core/app-job.h"
+#include "window/app-opener.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

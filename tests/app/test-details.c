@@ -4,9 +4,9 @@
 
 #include "harness-timeline.h"
 
-#include "app-table.h"
-#include "details/app-details.h"
-#include "details/app-histogram.h"
+#include "views/timeline/details/app-details.h"
+#include "views/timeline/details/app-histogram.h"
+#include "widgets/app-table.h"
 
 static gpointer
 get_details (AppWindow *window)

@@ -4,10 +4,10 @@
 
 #include "harness-timeline.h"
 
-#include "app-data.h"
-#include "app-job.h"
-#include "app-opener.h"
-#include "app-recent.h"
+#include "core/app-data.h"
+#include "core/app-job.h"
+#include "window/app-opener.h"
+#include "window/app-recent.h"
 
 #include <utime.h>
 

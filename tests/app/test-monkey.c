@@ -6,7 +6,7 @@
 
 #include "harness.h"
 
-#include "app-job.h"
+#include "core/app-job.h"
 
 #define N_MOVES 40
 

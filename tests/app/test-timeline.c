@@ -4,7 +4,7 @@
 
 #include "harness-timeline.h"
 
-#include "app-keys.h"
+#include "core/app-keys.h"
 
 static gint64
 get_span (AppWindow *window)

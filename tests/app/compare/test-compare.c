@@ -2,8 +2,8 @@
 
 #include "harness.h"
 
-#include "compare/app-compare-view.h"
-#include "flame/app-flame.h"
+#include "views/compare/app-compare-view.h"
+#include "widgets/flame/app-flame.h"
 
 #include <glib/gstdio.h>
 

@@ -4,9 +4,9 @@
 
 #include "harness.h"
 
-#include "flame/app-activity-strip.h"
-#include "flame/app-flame-view.h"
-#include "flame/app-flame.h"
+#include "views/flame/app-activity-strip.h"
+#include "views/flame/app-flame-view.h"
+#include "widgets/flame/app-flame.h"
 
 #include <glib/gstdio.h>
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app-data.h"
+#include "core/app-data.h"
 #include "harness.h"
-#include "source/app-preferences-page.h"
-#include "source/app-source-settings.h"
+#include "views/source/app-preferences-page.h"
+#include "views/source/app-source-settings.h"
 
 static void
 assert_setting (const char *key, const char *expected)

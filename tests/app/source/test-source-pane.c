@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "app-data.h"
+#include "core/app-data.h"
 #include "harness-timeline.h"
-#include "source/app-code-view.h"
-#include "source/app-source-pane.h"
+#include "views/source/app-code-view.h"
+#include "views/source/app-source-pane.h"
 
 #define MS (1000 * US)
 

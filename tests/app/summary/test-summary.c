@@ -2,7 +2,7 @@
 
 #include "harness-timeline.h"
 
-#include "summary/app-step-chart.h"
+#include "views/summary/app-step-chart.h"
 
 #define JAX_TRAIN "timeline/jax-train.xplane.pb.zst"
 /* The script sleeps for 250 ms in load_batch, in step 5. */

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <adwaita.h>
+#include <tracery.h>
+
+/* What a window shows. Views bind to its properties, and never to each other.
+ * Any view may set any of them with g_object_set(); each notifies only on a change.
+ *
+ *   document            TraceryDocument; setting it resets all the others
+ *   reloaded            whether the document is a new reading of the one before
+ *   analysis            TraceryAnalysis, which arrives a while after the document
+ *   analysis-error      why it will not, or ""
+ *   visible-start, -end the timeline's range, in picoseconds
+ *   event               the selected TraceryEvent; its stack follows in `stack`
+ *   links               TraceryTable of the selected event's links, which follows it too
+ *   selection           TraceryFilter of the selected range and tracks; see select_range()
+ *   stack               the TraceryStack that the source pane shows
+ *   highlight           TraceryFilter of what to emphasise: a table row or a source line
+ *   search              the search text, never NULL
+ *   search-summary      what the visible view found, such as "3 of 40"
+ *   pinned-tracks,
+ *   hidden-tracks       GArray of track ids; replace them, never change them in place
+ *   call-tree           that of the flame graph, which the source gutter follows
+ *   baseline-call-tree  what `call-tree` is compared with
+ *   compared-document   the "before" of a comparison, whose "after" is `document`
+ *   before-filter,
+ *   after-filter        TraceryFilter of the compared parts, such as two steps
+ *
+ * Objects are NULL when there is none, and are not changed once they are set. */
+#define APP_TYPE_SESSION (app_session_get_type ())
+G_DECLARE_FINAL_TYPE (AppSession, app_session, APP, SESSION, GObject)
+
+/* Swaps in a new reading of the same files, and keeps what the user was looking at. */
+void app_session_replace_document (AppSession *self, TraceryDocument *document);
+
+/* Cancels background work and lets go of the documents. */
+void app_session_close (AppSession *self);
+
+TraceryDocument *app_session_get_document (AppSession *self);
+gboolean app_session_holds (AppSession *self, TraceryContent content);
+gboolean app_session_get_reloaded (AppSession *self);
+gboolean app_session_is_analyzing (AppSession *self);
+TraceryAnalysis *app_session_get_analysis (AppSession *self);
+TraceryEvent *app_session_get_event (AppSession *self);
+TraceryTable *app_session_get_links (AppSession *self);
+TraceryFilter *app_session_get_selection (AppSession *self);
+TraceryStack *app_session_get_stack (AppSession *self);
+TraceryFilter *app_session_get_highlight (AppSession *self);
+const char *app_session_get_search (AppSession *self);
+GArray *app_session_get_pinned_tracks (AppSession *self);
+GArray *app_session_get_hidden_tracks (AppSession *self);
+TraceryCallTree *app_session_get_call_tree (AppSession *self);
+TraceryCallTree *app_session_get_baseline_call_tree (AppSession *self);
+TraceryDocument *app_session_get_compared_document (AppSession *self);
+TraceryFilter *app_session_get_before_filter (AppSession *self);
+TraceryFilter *app_session_get_after_filter (AppSession *self);
+void app_session_get_visible_range (AppSession *self, gint64 *start_ps, gint64 *end_ps);
+
+/* `tracks` holds ids, and is NULL for all tracks. */
+void app_session_select_range (AppSession *self, gint64 start_ps, gint64 end_ps, GArray *tracks);
+gboolean app_session_get_selected_range (AppSession *self, gint64 *start_ps, gint64 *end_ps);
+GArray *app_session_get_selected_tracks (AppSession *self);
+
+/* A new filter of the selection, or of everything when there is none. */
+TraceryFilter *app_session_dup_filter (AppSession *self);
+
+/* The names of the document's hosts. */
+GPtrArray *app_session_list_hosts (AppSession *self);
+
+/* A recorded or derived event, or NULL. */
+TraceryEvent *app_session_find_event (AppSession *self, guint64 id);
+
+/* These emit "toast", which the window shows for a moment. `text` is plain. */
+void app_session_add_toast (AppSession *self, AdwToast *toast);
+void app_session_show_toast (AppSession *self, const char *text);
+
+/* These bring up the timeline. The first also selects the event, if there is
+ * one. They emit "reveal-event" and "reveal-range". */
+gboolean app_session_reveal_event (AppSession *self, guint64 id);
+void app_session_reveal_range (AppSession *self, gint64 start_ps, gint64 end_ps);

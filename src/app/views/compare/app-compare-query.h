@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "core/app-job.h"
+
+enum
+{
+  APP_BEFORE,
+  APP_AFTER,
+  APP_N_SIDES
+};
+
+/* What is compared and, once the job is done, the answer. */
+typedef struct
+{
+  TraceryDocument *documents[APP_N_SIDES];
+  TraceryFilter *filters[APP_N_SIDES];
+  TraceryProfile *profiles[APP_N_SIDES]; /* NULL unless both sides have the chosen sample type */
+  TraceryGrouping by;
+  gboolean normalizes;
+
+  TraceryComparison *comparison;
+  TraceryCallTree *shown[APP_N_SIDES]; /* in the graph */
+  TraceryCallTree *lines[APP_N_SIDES]; /* for the source gutter, scaled as the graph is */
+} AppCompareQuery;
+
+/* The job gives a TraceryFlameGraph, and its input's data is a copy of the query with the answer.
+ */
+void app_compare_query_start (const AppCompareQuery *query,
+                              AppJob *job,
+                              gpointer owner,
+                              AppDoneFunc done);
+
+/* An answer in words: the totals, the two sides, and how to read the figures. */
+char *app_compare_query_dup_headline (const AppCompareQuery *answer);
+char *app_compare_query_dup_sides (const AppCompareQuery *answer);
+char *app_compare_query_dup_note (const AppCompareQuery *answer);

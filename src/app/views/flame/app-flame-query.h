@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "core/app-job.h"
+
+/* One thing that the user has done to narrow or reshape the graph. */
+typedef enum
+{
+  APP_STEP_LABEL,
+  APP_STEP_GROUP,
+  APP_STEP_FOCUS,
+  APP_STEP_HIDE
+} AppStepKind;
+
+typedef struct
+{
+  AppStepKind kind;
+  char *name;  /* of the label or function */
+  char *value; /* of the label */
+} AppStep;
+
+GArray *app_steps_new (void);
+
+/* A step that is there already stays in place; a grouping replaces any other. */
+void app_steps_add (GArray *steps, AppStepKind kind, const char *name, const char *value);
+char *app_step_describe (const AppStep *step);
+
+/* What the flame graph is to show and, once the job is done, the answer. */
+typedef struct
+{
+  TraceryProfile *profile; /* NULL for any other document */
+  TraceryGrouping by;
+  GArray *steps;
+  gboolean folds;
+  gboolean inverts;
+
+  TraceryCallTree *tree; /* top-down */
+  TraceryCallTree *shown;
+  TraceryTable *functions;
+} AppFlameQuery;
+
+/* The job gives a TraceryFlameGraph, and its input's data is a copy of the query with the answer.
+ */
+void app_flame_query_start (const AppFlameQuery *query,
+                            AppJob *job,
+                            gpointer owner,
+                            AppDoneFunc done,
+                            TraceryDocument *document,
+                            TraceryFilter *filter);
+
+/* A filter of the labels among the steps. */
+TraceryFilter *app_flame_query_dup_filter (const AppFlameQuery *query);
+void app_flame_query_clear (AppFlameQuery *query);

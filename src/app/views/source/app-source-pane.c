@@ -1,0 +1,504 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-source-pane.h"
+
+#include "app-place-list.h"
+#include "app-source-settings.h"
+#include "app-source-viewer.h"
+#include "core/app-job.h"
+#include "core/app-view.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Below this share of op time, the pane says how to record more. */
+#define LOW_SHARE 0.6
+
+/* Of the pane's height, until the user drags the divider. */
+#define LISTS_SHARE 0.3
+#define MAX_LISTS_HEIGHT_PX 280
+
+/* How many of the hottest lines are tried for one whose code can be shown. */
+#define MAX_FIRST_LINES 8
+
+struct _AppSourcePane
+{
+  AdwBin parent_instance;
+  GtkStack *pages;
+  AdwStatusPage *empty;
+  GtkWidget *attach;
+  GtkPaned *paned;
+  GtkStack *lists;
+  GtkWidget *uncertain;
+  AppPlaceList *frames;
+  AppPlaceList *hot_lines;
+  AppSourceViewer *viewer;
+  GtkWidget *share_bar;
+  GtkLabel *share;
+  GtkWidget *advice_button;
+  GtkLabel *advice;
+
+  AppSession *session;
+  AppLineCosts *costs;
+  AppJob costs_job;
+  AppJob share_job;
+  AppJob first_line_job;
+  gboolean needs_costs; /* both wait until the pane is shown */
+  gboolean needs_share;
+  guint divider_id;
+  int lists_height;         /* as last set here; if it differs now, the user has chosen one */
+  gboolean is_following;    /* the costs are those of the session's call trees */
+  gboolean has_shown_lines; /* of this document */
+};
+
+G_DEFINE_FINAL_TYPE (AppSourcePane, app_source_pane, ADW_TYPE_BIN)
+
+static const char *
+get_advice (void)
+{
+  return _ (
+      "JAX records each op’s source by itself, but ops that the compiler adds have none.\n\nTensorFlow keeps stack frames in separate files. Call tf.debugging.experimental.enable_dump_debug_info() before the model is built, or save it with save_debug_info=True, and attach the result.");
+}
+
+static gboolean
+has_profiles (TraceryDocument *document)
+{
+  return g_list_model_get_n_items (tracery_document_get_profiles (document)) > 0;
+}
+
+static void
+update_page (AppSourcePane *self)
+{
+  TraceryDocument *document = app_session_get_document (self->session);
+  gboolean is_profile = document != NULL && has_profiles (document);
+
+  self->has_shown_lines |= app_source_viewer_get_place (self->viewer) != NULL;
+  adw_status_page_set_description (
+      self->empty,
+      is_profile
+          ? _ ("This profile names no source lines. Record it with debug information, or have it symbolized.")
+          : _ ("No op in this file says which line made it. For TensorFlow, attach a debugger dump or a SavedModel’s debug info."));
+  gtk_widget_set_visible (self->attach, !is_profile);
+  gtk_stack_set_visible_child_name (self->pages, self->has_shown_lines || self->needs_costs ||
+                                                         app_job_is_running (&self->costs_job)
+                                                     ? "content"
+                                                     : "empty");
+}
+
+static void
+show_place (AppSourcePane *self, const AppPlace *place)
+{
+  app_source_viewer_show (self->viewer, place);
+  place = app_source_viewer_get_place (self->viewer);
+  app_place_list_select (self->hot_lines, place != NULL ? place->file : NULL,
+                         place != NULL ? place->line : 0);
+  update_page (self);
+}
+
+static gboolean
+is_idle (AppSourcePane *self)
+{
+  return app_source_viewer_get_place (self->viewer) == NULL &&
+         app_session_get_event (self->session) == NULL &&
+         app_session_get_stack (self->session) == NULL;
+}
+
+static gpointer
+find_first_line (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  const AppLineCost *cost;
+
+  for (guint i = 0; i < MAX_FIRST_LINES && (cost = app_line_costs_get (input->object, i)) != NULL;
+       i++)
+    {
+      g_autoptr (TracerySource) source =
+          tracery_source_finder_find (input->other, cost->file, cancellable, NULL);
+
+      if (source != NULL)
+        {
+          input->number = i;
+          break;
+        }
+    }
+  return NULL;
+}
+
+static void
+on_first_line (gpointer data, gpointer result, const AppInput *input, const GError *error)
+{
+  const AppLineCost *cost = app_line_costs_get (input->object, (guint) input->number);
+
+  if (is_idle (data))
+    show_place (data, &(AppPlace){ (char *) cost->file, cost->line });
+}
+
+/* With nothing selected, the hottest line whose code is at hand is the one most worth seeing. */
+static void
+show_hottest_line (AppSourcePane *self)
+{
+  g_autoptr (TracerySourceFinder) finder = NULL;
+
+  app_job_cancel (&self->first_line_job);
+  if (self->costs == NULL || app_line_costs_get (self->costs, 0) == NULL ||
+      app_session_get_document (self->session) == NULL)
+    return;
+
+  self->has_shown_lines = TRUE;
+  if (!is_idle (self))
+    return;
+  finder = app_source_settings_dup_finder (app_session_get_document (self->session));
+  app_job_start (&self->first_line_job, self, find_first_line, on_first_line,
+                 &(AppInput){ .object = self->costs, .other = finder });
+}
+
+static void
+set_costs (AppSourcePane *self, AppLineCosts *costs, const char *placeholder)
+{
+  const AppPlace *place;
+
+  app_release (self->costs);
+  self->costs = costs != NULL ? g_object_ref (costs) : NULL;
+  app_place_list_set_texts (self->hot_lines, _ ("Hottest Lines"), placeholder);
+  app_place_list_show_costs (self->hot_lines, costs);
+  app_source_viewer_set_costs (self->viewer, costs);
+  if ((place = app_source_viewer_get_place (self->viewer)) != NULL)
+    app_place_list_select (self->hot_lines, place->file, place->line);
+  show_hottest_line (self);
+  update_page (self);
+}
+
+static gpointer
+read_costs (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  return app_line_costs_new (input->object, input->other, cancellable, error);
+}
+
+static AppLineCosts *
+compute_costs_by (AppInput *input, TraceryGrouping by, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TraceryCallTree) tree =
+      tracery_document_compute_call_tree (input->document, by, input->filter, cancellable, error);
+
+  return tree != NULL ? app_line_costs_new (tree, NULL, cancellable, error) : NULL;
+}
+
+/* Where no op has a source, the Python tracer's calls may still have one. */
+static gpointer
+compute_costs (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (AppLineCosts) costs =
+      compute_costs_by (input, TRACERY_GROUPING_LINE, cancellable, error);
+
+  if (costs == NULL || app_line_costs_get (costs, 0) != NULL ||
+      tracery_document_get_n_events (input->document) == 0)
+    return g_steal_pointer (&costs);
+  return compute_costs_by (input, TRACERY_GROUPING_NAME, cancellable, error);
+}
+
+static void
+on_costs (gpointer data, gpointer costs, const AppInput *input, const GError *error)
+{
+  AppSourcePane *self = data;
+
+  set_costs (self, costs,
+             error != NULL                        ? error->message
+             : app_line_costs_are_changes (costs) ? _ ("No line’s cost has changed")
+             : app_session_get_selection (self->session) != NULL
+                 ? _ ("Nothing in the selection has a source line")
+                 : _ ("No line has a cost"));
+}
+
+/* The views know which of a profile's sample types and labels are wanted, and how
+ * to scale the two sides of a comparison. A capture's own costs depend only on the selection. */
+static gboolean
+follows_views (AppSourcePane *self, TraceryDocument *document)
+{
+  return app_session_get_call_tree (self->session) != NULL &&
+         (app_session_get_baseline_call_tree (self->session) != NULL || has_profiles (document));
+}
+
+static void
+start_costs (AppSourcePane *self, TraceryDocument *document)
+{
+  AppSession *session = self->session;
+
+  self->is_following = follows_views (self, document);
+  if (self->is_following)
+    app_job_start (&self->costs_job, self, read_costs, on_costs,
+                   &(AppInput){ .object = app_session_get_call_tree (session),
+                                .other = app_session_get_baseline_call_tree (session) });
+  else
+    app_job_start (
+        &self->costs_job, self, compute_costs, on_costs,
+        &(AppInput){ .document = document, .filter = app_session_get_selection (session) });
+}
+
+static gpointer
+measure_share (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  input->real = tracery_document_measure_source_share (input->document, cancellable, error);
+  return NULL;
+}
+
+/* Rounds down, so that nearly all is not called all. */
+static void
+on_share (gpointer data, gpointer result, const AppInput *input, const GError *error)
+{
+  AppSourcePane *self = data;
+  g_autofree char *text =
+      g_strdup_printf (_ ("%.0f%% of op time has a source"), floor (100 * input->real + 1e-9));
+
+  gtk_label_set_label (self->share, text);
+  gtk_widget_set_visible (self->advice_button, input->real < LOW_SHARE);
+  gtk_widget_set_visible (self->share_bar, error == NULL && input->real >= 0);
+}
+
+static void
+catch_up (AppSourcePane *self)
+{
+  TraceryDocument *document =
+      self->session != NULL ? app_session_get_document (self->session) : NULL;
+
+  if (document == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+  if (self->needs_costs)
+    start_costs (self, document);
+  if (self->needs_share)
+    app_job_start (&self->share_job, self, measure_share, on_share,
+                   &(AppInput){ .document = document });
+  self->needs_costs = self->needs_share = FALSE;
+}
+
+static void
+on_costs_outdated (AppSourcePane *self)
+{
+  app_job_cancel (&self->costs_job);
+  self->needs_costs = TRUE;
+  catch_up (self);
+}
+
+static void
+on_call_tree_changed (AppSourcePane *self)
+{
+  TraceryDocument *document = app_session_get_document (self->session);
+
+  if (document != NULL && (self->is_following || follows_views (self, document)))
+    on_costs_outdated (self);
+}
+
+static void
+on_document_changed (AppSourcePane *self)
+{
+  app_job_cancel (&self->costs_job);
+  app_job_cancel (&self->share_job);
+  self->needs_costs = self->needs_share = TRUE;
+  self->has_shown_lines = FALSE;
+  gtk_widget_set_visible (self->share_bar, FALSE);
+  gtk_stack_set_visible_child_name (self->lists, "lines");
+  app_source_viewer_set_document (self->viewer, app_session_get_document (self->session));
+  set_costs (self, NULL, _ ("Adding up the lines…"));
+  catch_up (self);
+}
+
+/* The code of an earlier selection must not pass for that of an event without a stack. */
+static void
+on_stack_changed (AppSourcePane *self)
+{
+  TraceryStack *stack = app_session_get_stack (self->session);
+  gboolean has_event = app_session_get_event (self->session) != NULL;
+  gboolean has_frames = stack != NULL && g_list_model_get_n_items (G_LIST_MODEL (stack)) > 0;
+
+  gtk_widget_set_visible (self->uncertain, has_frames && tracery_stack_get_uncertain (stack));
+  app_place_list_set_texts (self->frames, _ ("Stack"),
+                            has_event || stack != NULL
+                                ? _ ("No stack was recorded for the selection")
+                                : _ ("Select an event, a frame or a row to see its stack"));
+  app_place_list_show_stack (self->frames, stack);
+  gtk_stack_set_visible_child_name (self->lists, has_event || stack != NULL ? "stack" : "lines");
+  if (!has_frames && (has_event || stack != NULL))
+    show_place (self, NULL);
+  show_hottest_line (self);
+}
+
+/* An event's stack follows in a moment, unless neither it nor the last event has one. */
+static void
+on_event_changed (AppSourcePane *self)
+{
+  if (app_session_get_stack (self->session) == NULL)
+    on_stack_changed (self);
+}
+
+static void
+on_highlight_changed (AppSourcePane *self)
+{
+  TraceryFilter *highlight = app_session_get_highlight (self->session);
+  g_autofree char *file = NULL;
+  gint64 line = 0;
+
+  app_source_viewer_set_highlight (self->viewer, highlight);
+  if (highlight != NULL)
+    g_object_get (highlight, "file", &file, "line", &line, NULL);
+  if (file != NULL && !app_source_viewer_is_highlighted (self->viewer))
+    show_place (self, &(AppPlace){ file, (guint) line });
+}
+
+static void
+highlight_place (AppSourcePane *self, const AppPlace *place)
+{
+  g_autoptr (TraceryFilter) filter = place != NULL
+                                         ? g_object_new (TRACERY_TYPE_FILTER, "file", place->file,
+                                                         "line", (gint64) place->line, NULL)
+                                         : NULL;
+
+  g_object_set (self->session, "highlight", filter, NULL);
+}
+
+/* Highlighting a line that ran nothing would only dim everything. */
+static void
+on_line_picked (AppSourcePane *self)
+{
+  const AppPlace *place = app_source_viewer_get_place (self->viewer);
+  gboolean has_run;
+
+  if (place == NULL)
+    return;
+  has_run =
+      place->frame != NULL ||
+      (self->costs != NULL && app_line_costs_find (self->costs, place->file, place->line) != NULL);
+  app_place_list_select (self->hot_lines, place->file, place->line);
+  app_place_list_select (self->frames, place->file, place->line);
+  highlight_place (self,
+                   has_run && !app_source_viewer_is_highlighted (self->viewer) ? place : NULL);
+}
+
+static void
+on_frame_chosen (AppSourcePane *self, const AppPlace *place, gboolean is_activated)
+{
+  show_place (self, place);
+}
+
+static void
+on_hot_line_chosen (AppSourcePane *self, const AppPlace *place, gboolean is_activated)
+{
+  show_place (self, place);
+  app_place_list_select (self->frames, place->file, place->line);
+  if (is_activated)
+    highlight_place (self, place);
+}
+
+/* The divider's limit grows with the pane. */
+static void
+move_divider (gpointer data)
+{
+  AppSourcePane *self = data;
+  int limit;
+
+  self->divider_id = 0;
+
+  if (self->lists_height != 0 && gtk_paned_get_position (self->paned) != self->lists_height)
+    return;
+
+  g_object_get (self->paned, "max-position", &limit, NULL);
+  gtk_paned_set_position (self->paned, MIN ((int) (LISTS_SHARE * limit), MAX_LISTS_HEIGHT_PX));
+  self->lists_height = gtk_paned_get_position (self->paned);
+}
+
+/* This comes during allocation, when nothing may move. */
+static void
+on_paned_resized (AppSourcePane *self)
+{
+  if (self->divider_id == 0)
+    self->divider_id = g_idle_add_once (move_divider, self);
+}
+
+static void
+set_session (GtkWidget *widget, AppSession *session)
+{
+  AppSourcePane *self = APP_SOURCE_PANE (widget);
+
+  self->session = session;
+  app_view_watch (self, session, "document", G_CALLBACK (on_document_changed));
+  app_view_watch (self, session, "event", G_CALLBACK (on_event_changed));
+  app_view_watch (self, session, "stack", G_CALLBACK (on_stack_changed));
+  app_view_watch (self, session, "highlight", G_CALLBACK (on_highlight_changed));
+  app_view_watch (self, session, "call-tree", G_CALLBACK (on_call_tree_changed));
+  app_view_watch (self, session, "baseline-call-tree", G_CALLBACK (on_call_tree_changed));
+  app_view_watch (self, session, "selection", G_CALLBACK (on_costs_outdated));
+  on_document_changed (self);
+  on_stack_changed (self);
+}
+
+static void
+app_source_pane_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (app_source_pane_parent_class)->map (widget);
+  catch_up (APP_SOURCE_PANE (widget));
+}
+
+static void
+app_source_pane_dispose (GObject *object)
+{
+  AppSourcePane *self = APP_SOURCE_PANE (object);
+
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (self->session, self);
+  app_job_cancel (&self->costs_job);
+  app_job_cancel (&self->first_line_job);
+  app_job_cancel (&self->share_job);
+  g_clear_handle_id (&self->divider_id, g_source_remove);
+  g_clear_object (&self->costs);
+
+  G_OBJECT_CLASS (app_source_pane_parent_class)->dispose (object);
+}
+
+static void
+load_style (void)
+{
+  g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
+
+  gtk_css_provider_load_from_resource (provider, RESOURCE_PATH "/views/source/source.css");
+  gtk_style_context_add_provider_for_display (gdk_display_get_default (),
+                                              GTK_STYLE_PROVIDER (provider),
+                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
+static void
+app_source_pane_class_init (AppSourcePaneClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->dispose = app_source_pane_dispose;
+  widget_class->map = app_source_pane_map;
+  app_view_class_install_session (widget_class, set_session);
+  load_style ();
+
+  g_type_ensure (APP_TYPE_PLACE_LIST);
+  g_type_ensure (APP_TYPE_SOURCE_VIEWER);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               RESOURCE_PATH "/views/source/app-source-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, pages);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, empty);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, attach);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, paned);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, lists);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, uncertain);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, frames);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, hot_lines);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, viewer);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, share_bar);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, share);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, advice_button);
+  gtk_widget_class_bind_template_child (widget_class, AppSourcePane, advice);
+  gtk_widget_class_bind_template_callback (widget_class, on_frame_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_hot_line_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_line_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_paned_resized);
+}
+
+static void
+app_source_pane_init (AppSourcePane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_label_set_label (self->advice, get_advice ());
+}

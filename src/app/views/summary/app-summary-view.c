@@ -1,0 +1,350 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-summary-view.h"
+
+#include "app-chart.h"
+#include "app-findings.h"
+#include "app-op-totals.h"
+#include "app-split-chart.h"
+#include "app-step-chart.h"
+#include "core/app-job.h"
+#include "core/app-view.h"
+#include "widgets/app-table.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_SHOWN_ROWS 6
+
+struct _AppSummaryView
+{
+  AdwBin parent_instance;
+  AppSession *session;
+  AppSummary *summary;
+  AppJob summary_job;
+  AppJob growth_job;
+  guint fill_id;
+  guint n_filled; /* sections */
+  guint step;     /* that the growth table is about */
+
+  GtkStack *pages;
+  AdwStatusPage *status;
+  GtkListBox *findings, *capture;
+  AdwPreferencesGroup *steps_group, *growth_group;
+  GtkToggleButton *per_step;
+  AppStepChart *step_chart;
+  AppSplitChart *split_chart;
+  AppOpTotals *op_totals;
+  AppTable *growth, *splits, *gaps, *compilations, *counters;
+};
+
+G_DEFINE_FINAL_TYPE (AppSummaryView, app_summary_view, ADW_TYPE_BIN)
+
+/* A table is as tall as its first rows, and its group goes when it has none. */
+static void
+show_table (AppTable *view, TraceryTable *table)
+{
+  GtkWidget *widget = GTK_WIDGET (view);
+  int row_height = app_chart_get_line_height (widget) + 11;
+  guint count = app_count_rows (table);
+
+  app_table_set_table (view, table);
+  gtk_widget_set_size_request (widget, -1,
+                               row_height * (1 + (int) MIN (count, MAX_SHOWN_ROWS)) +
+                                   (count > MAX_SHOWN_ROWS ? row_height / 2 : 6));
+  gtk_widget_set_visible (gtk_widget_get_ancestor (widget, ADW_TYPE_PREFERENCES_GROUP), count > 0);
+}
+
+static void
+show_status (AppSummaryView *self, const char *title, const char *description)
+{
+  g_autofree char *markup = g_markup_escape_text (description, -1);
+
+  adw_status_page_set_title (self->status, title);
+  adw_status_page_set_description (self->status, markup);
+  gtk_stack_set_visible_child_name (self->pages, "status");
+}
+
+static gpointer
+explain_step (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  return tracery_analysis_explain_step (input->analysis, (guint) input->number, cancellable, error);
+}
+
+static void
+show_growth (gpointer owner, gpointer table, const AppInput *input, const GError *error)
+{
+  AppSummaryView *self = owner;
+  g_autoptr (TraceryRow) step =
+      app_dup_row (self->summary->steps, self->step = (guint) input->number);
+  g_autofree char *title = g_strdup_printf (_ ("What Grew in Step %lld"),
+                                            (long long) tracery_row_get_integer (step, "number"));
+
+  adw_preferences_group_set_title (self->growth_group, title);
+  show_table (self->growth, table);
+}
+
+static void
+on_step_selected (AppSummaryView *self, guint step)
+{
+  app_job_start (
+      &self->growth_job, self, explain_step, show_growth,
+      &(AppInput){ .analysis = app_session_get_analysis (self->session), .number = step });
+}
+
+static void
+on_step_activated (AppSummaryView *self, guint position)
+{
+  g_autoptr (TraceryRow) step = app_dup_row (self->summary->steps, position);
+
+  app_summary_reveal (self->session, step);
+}
+
+static void
+on_show_step (AppSummaryView *self)
+{
+  on_step_activated (self, self->step);
+}
+
+static void
+on_growth_activated (AppSummaryView *self, TraceryRow *row)
+{
+  g_autoptr (TraceryFilter) filter =
+      g_object_new (TRACERY_TYPE_FILTER, "name", tracery_row_get_string (row, "name"), NULL);
+
+  on_show_step (self);
+  g_object_set (self->session, "highlight", filter, NULL);
+}
+
+static void
+on_row_activated (AppSummaryView *self, TraceryRow *row)
+{
+  app_summary_reveal (self->session, row);
+}
+
+static void
+on_per_step_toggled (AppSummaryView *self)
+{
+  if (self->summary != NULL)
+    show_table (self->splits, gtk_toggle_button_get_active (self->per_step)
+                                  ? self->summary->splits
+                                  : self->summary->devices);
+}
+
+static void
+show_steps (AppSummaryView *self)
+{
+  g_autoptr (TraceryRow) first = app_dup_row (self->summary->steps, 0);
+  gboolean is_inferred =
+      first != NULL && g_strcmp0 (tracery_row_get_string (first, "origin"), "inferred") == 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->steps_group), first != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->per_step), first != NULL);
+  adw_preferences_group_set_title (self->steps_group,
+                                   is_inferred ? _ ("Inferred Steps") : _ ("Steps"));
+  adw_preferences_group_set_description (
+      self->steps_group, is_inferred
+                             ? _ ("No steps are marked, so the runs of the main module stand in")
+                             : _ ("Choose a step to see what grew in it"));
+  app_step_chart_set_summary (self->step_chart, self->summary);
+
+  if (app_summary_get_slowest_step (self->summary) != G_MAXUINT)
+    on_step_selected (self, app_summary_get_slowest_step (self->summary));
+}
+
+static void
+show_findings (AppSummaryView *self)
+{
+  app_findings_fill (self->findings, self->summary, self->session);
+  gtk_stack_set_visible_child_name (self->pages, "summary");
+}
+
+static void
+show_devices (AppSummaryView *self)
+{
+  app_split_chart_set_devices (self->split_chart, self->summary->devices);
+  on_per_step_toggled (self);
+}
+
+static void
+show_gaps (AppSummaryView *self)
+{
+  show_table (self->gaps, self->summary->gaps);
+}
+
+static void
+show_ops (AppSummaryView *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->op_totals), TRUE);
+}
+
+static void
+show_counters (AppSummaryView *self)
+{
+  show_table (self->counters, self->summary->counters);
+}
+
+static void
+show_compilations (AppSummaryView *self)
+{
+  show_table (self->compilations, self->summary->compilations);
+}
+
+static void
+show_capture (AppSummaryView *self)
+{
+  app_findings_fill_capture (self->capture, app_session_get_document (self->session));
+}
+
+/* One section a frame, because building and laying out all of them takes several frames' time. */
+static gboolean
+fill_section (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  static void (*const sections[]) (
+      AppSummaryView *) = { show_findings, show_steps,    show_devices,      show_gaps,
+                            show_ops,      show_counters, show_compilations, show_capture };
+  AppSummaryView *self = APP_SUMMARY_VIEW (widget);
+
+  sections[self->n_filled++](self);
+  if (self->n_filled == G_N_ELEMENTS (sections))
+    self->fill_id = 0;
+  return self->fill_id != 0;
+}
+
+static gpointer
+summarise (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  return app_summary_new (input->analysis, cancellable, error);
+}
+
+static void
+show_summary (gpointer owner, gpointer summary, const AppInput *input, const GError *error)
+{
+  AppSummaryView *self = owner;
+
+  if (summary == NULL)
+    {
+      show_status (self, _ ("No Summary"), error->message);
+      return;
+    }
+
+  self->summary = g_object_ref (summary);
+  self->n_filled = 0;
+  self->fill_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), fill_section, NULL, NULL);
+}
+
+static void
+on_map (AppSummaryView *self)
+{
+  TraceryAnalysis *analysis = app_session_get_analysis (self->session);
+
+  if (analysis != NULL && self->summary == NULL && !app_job_is_running (&self->summary_job) &&
+      tracery_document_get_n_events (app_session_get_document (self->session)) > 0)
+    app_job_start (&self->summary_job, self, summarise, show_summary,
+                   &(AppInput){ .analysis = analysis });
+}
+
+static void
+forget (AppSummaryView *self)
+{
+  app_job_cancel (&self->summary_job);
+  app_job_cancel (&self->growth_job);
+  if (self->fill_id != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->fill_id);
+  self->fill_id = 0;
+  g_clear_object (&self->summary);
+}
+
+static void
+reset (AppSummaryView *self)
+{
+  TraceryDocument *document = app_session_get_document (self->session);
+  AppTable *tables[] = { self->growth, self->splits, self->gaps, self->counters,
+                         self->compilations };
+
+  g_autofree char *failure = NULL;
+
+  g_object_get (self->session, "analysis-error", &failure, NULL);
+  forget (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->steps_group), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->op_totals), FALSE);
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    show_table (tables[i], NULL);
+
+  if (document != NULL && tracery_document_get_n_events (document) == 0)
+    show_status (
+        self, _ ("No Timeline to Summarize"),
+        _ ("Steps and device time come from a capture. Record one with jax.profiler.trace or tf.profiler.experimental.start"));
+  else if (*failure != '\0')
+    show_status (self, _ ("No Summary"), failure);
+  else
+    show_status (self, _ ("Analyzing…"), _ ("The timeline can be used meanwhile"));
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    on_map (self);
+}
+
+static void
+set_session (GtkWidget *widget, AppSession *session)
+{
+  AppSummaryView *self = APP_SUMMARY_VIEW (widget);
+
+  self->session = session;
+  g_object_set (self->op_totals, "session", session, NULL);
+  app_view_watch (self, session, "document", G_CALLBACK (reset));
+  app_view_watch (self, session, "analysis", G_CALLBACK (reset));
+  app_view_watch (self, session, "analysis-error", G_CALLBACK (reset));
+}
+
+static void
+app_summary_view_dispose (GObject *object)
+{
+  AppSummaryView *self = APP_SUMMARY_VIEW (object);
+
+  forget (self);
+
+  G_OBJECT_CLASS (app_summary_view_parent_class)->dispose (object);
+}
+
+static void
+app_summary_view_class_init (AppSummaryViewClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->dispose = app_summary_view_dispose;
+  g_type_ensure (APP_TYPE_OP_TOTALS);
+  g_type_ensure (APP_TYPE_SPLIT_CHART);
+  g_type_ensure (APP_TYPE_STEP_CHART);
+  g_type_ensure (APP_TYPE_TABLE);
+  app_view_class_install_session (widget_class, set_session);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               RESOURCE_PATH "/views/summary/app-summary-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, pages);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, status);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, findings);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, capture);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, steps_group);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, growth_group);
+
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, per_step);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, step_chart);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, split_chart);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, op_totals);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, growth);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, splits);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, gaps);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, compilations);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, counters);
+  gtk_widget_class_bind_template_callback (widget_class, on_map);
+  gtk_widget_class_bind_template_callback (widget_class, on_step_selected);
+  gtk_widget_class_bind_template_callback (widget_class, on_step_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_show_step);
+  gtk_widget_class_bind_template_callback (widget_class, on_growth_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_per_step_toggled);
+}
+
+static void
+app_summary_view_init (AppSummaryView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

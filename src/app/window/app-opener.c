@@ -1,0 +1,411 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "app-opener.h"
+
+#include "app-dialogs.h"
+#include "app-recent.h"
+#include "app-watcher.h"
+#include "core/app-compat.h"
+#include "core/app-data.h"
+#include "core/app-job.h"
+#include "core/app-text.h"
+#include "core/app-view.h"
+
+#include <base/trc-escape.h>
+#include <glib/gi18n.h>
+
+#define MAX_ERROR_LENGTH 2000
+
+/* All it takes to load a document again. */
+typedef struct
+{
+  GPtrArray *files;
+  GPtrArray *frames;  /* attached later, or NULL */
+  GFile *folder;      /* where `files` were found, or NULL */
+  const char *layout; /* interned, or NULL */
+} Recipe;
+
+struct _AppOpener
+{
+  AdwBin parent_instance;
+
+  GtkLabel *label;
+  GtkProgressBar *bar;
+
+  GtkWidget *run_dialog; /* weak */
+
+  AppSession *session;
+  Recipe opened;
+  AppWatcher *watcher;
+  gboolean has_new_run;
+
+  AppOpenMode mode;
+  Recipe wanted;
+  AppJob job;
+  TraceryLoader *loader;
+  GCancellable *cancellable;
+};
+
+G_DEFINE_FINAL_TYPE (AppOpener, app_opener, ADW_TYPE_BIN)
+
+static guint outdated_signal;
+
+static void
+recipe_clear (Recipe *recipe)
+{
+  g_clear_pointer (&recipe->files, g_ptr_array_unref);
+  g_clear_pointer (&recipe->frames, g_ptr_array_unref);
+  g_clear_object (&recipe->folder);
+  recipe->layout = NULL;
+}
+
+static void
+recipe_copy (Recipe *recipe, const Recipe *from)
+{
+  recipe_clear (recipe);
+  recipe->files = g_ptr_array_ref (from->files);
+  recipe->frames = from->frames != NULL ? g_ptr_array_ref (from->frames) : NULL;
+  g_set_object (&recipe->folder, from->folder);
+  recipe->layout = from->layout;
+}
+
+static void
+set_files (GPtrArray **list, GFile **files, guint n_files)
+{
+  G_GNUC_UNUSED g_autoptr (GPtrArray) previous = *list;
+
+  *list = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < n_files; i++)
+    g_ptr_array_add (*list, g_object_ref (files[i]));
+}
+
+/* The files that this load is about. */
+static GPtrArray **
+get_inputs (AppOpener *self)
+{
+  return self->mode == APP_OPEN_FRAMES ? &self->wanted.frames : &self->wanted.files;
+}
+
+static void
+stop (AppOpener *self)
+{
+  app_job_cancel (&self->job);
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  if (self->loader != NULL)
+    g_signal_handlers_disconnect_by_data (self->loader, self);
+  g_clear_object (&self->loader);
+  if (self->run_dialog != NULL)
+    app_close_alert (self->run_dialog);
+  g_clear_weak_pointer (&self->run_dialog);
+}
+
+static void
+on_cancel (AppOpener *self)
+{
+  stop (self);
+  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+}
+
+static void
+on_outdated (gpointer owner, gboolean has_new_run)
+{
+  APP_OPENER (owner)->has_new_run |= has_new_run;
+  g_signal_emit (owner, outdated_signal, 0,
+                 APP_OPENER (owner)->has_new_run ? _ ("A new run has appeared in the folder")
+                                                 : _ ("The file has changed on disk"));
+}
+
+static void
+accept (AppOpener *self, TraceryDocument *document)
+{
+  g_autoptr (GFile) sample = app_dup_sample_folder ();
+
+  if (self->mode == APP_OPEN_BASELINE)
+    {
+      g_object_set (self->session, "compared-document", document, "before-filter", NULL,
+                    "after-filter", NULL, NULL);
+      return;
+    }
+
+  /* The views are about to hide what they showed; the window gives the focus back. */
+  gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
+  recipe_copy (&self->opened, &self->wanted);
+  /* Attaching does not read the events again, so what has changed on disk still has. */
+  if (self->mode != APP_OPEN_FRAMES)
+    {
+      self->has_new_run = FALSE;
+      g_clear_pointer (&self->watcher, app_watcher_free);
+      self->watcher = app_watcher_new (document, self->opened.folder, on_outdated, self);
+      g_signal_emit (self, outdated_signal, 0, NULL);
+    }
+  if (self->mode != APP_OPEN_DOCUMENT)
+    {
+      app_session_replace_document (self->session, document);
+      return;
+    }
+
+  if (!g_file_equal (self->opened.files->pdata[0], sample))
+    app_recent_add (self->opened.files);
+  g_object_set (self->session, "document", document, NULL);
+}
+
+static void
+show_error (AppOpener *self, const GError *error)
+{
+  g_autofree char *message = trc_dup_printable (error->message, MAX_ERROR_LENGTH);
+  g_autofree char *name = app_dup_file_name ((*get_inputs (self))->pdata[0]);
+  g_autofree char *hint = NULL;
+
+  /* In a sandbox, a file without a grant looks as if it were missing. */
+  if (g_getenv ("FLATPAK_ID") != NULL && self->wanted.folder == NULL &&
+      (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND) ||
+       g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED)))
+    {
+      hint = g_strdup_printf (
+          _ ("“%s” is missing, or the sandbox hides it. Choose its folder to let Tracery read it and the files beside it."),
+          name);
+      app_show_alert (GTK_WIDGET (self), _ ("Cannot See the File"), hint, NULL,
+                      _ ("Choose _Folder…"), "opener.grant");
+    }
+  else
+    app_show_alert (GTK_WIDGET (self), _ ("Could Not Open"), message, NULL, NULL, NULL);
+}
+
+static void
+on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (AppOpener) self = data;
+  g_autoptr (GError) error = NULL;
+  TraceryDocument *document = tracery_loader_load_finish (TRACERY_LOADER (loader), result, &error);
+
+  if (TRACERY_LOADER (loader) == self->loader)
+    {
+      if (document != NULL)
+        accept (self, document);
+      on_cancel (self);
+      if (document == NULL)
+        show_error (self, error);
+    }
+  app_release (document);
+}
+
+static void
+on_progress (AppOpener *self)
+{
+  gtk_progress_bar_set_fraction (self->bar, tracery_loader_get_progress (self->loader));
+}
+
+static void
+add_files (TraceryLoader *loader, GPtrArray *files)
+{
+  for (guint i = 0; files != NULL && i < files->len; i++)
+    tracery_loader_add_file (loader, files->pdata[i]);
+}
+
+static void
+begin (AppOpener *self)
+{
+  g_autofree char *name = app_dup_file_name ((*get_inputs (self))->pdata[0]);
+  g_autofree char *text = g_strdup_printf (_ ("Opening “%s”…"), name);
+
+  stop (self);
+  gtk_label_set_text (self->label, text);
+  gtk_progress_bar_set_fraction (self->bar, 0);
+  gtk_widget_set_valign (GTK_WIDGET (self), app_session_get_document (self->session) != NULL
+                                                ? GTK_ALIGN_END
+                                                : GTK_ALIGN_CENTER);
+  gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+}
+
+static void
+load (AppOpener *self)
+{
+  begin (self);
+  self->loader = tracery_loader_new ();
+  self->cancellable = g_cancellable_new ();
+  if (self->mode == APP_OPEN_FRAMES)
+    tracery_loader_set_base (self->loader, app_session_get_document (self->session));
+  else
+    add_files (self->loader, self->wanted.files);
+  add_files (self->loader, self->wanted.frames);
+  tracery_loader_set_otlp_layout (self->loader, self->wanted.layout);
+  g_signal_connect_swapped (self->loader, "notify::progress", G_CALLBACK (on_progress), self);
+  tracery_loader_load_async (self->loader, self->cancellable, on_loaded, g_object_ref (self));
+}
+
+static void
+on_run_chosen (GtkWidget *widget, TraceryRun *run)
+{
+  AppOpener *self = APP_OPENER (widget);
+  GListModel *files = tracery_run_get_files (run);
+
+  set_files (&self->wanted.files, NULL, 0);
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    g_ptr_array_add (self->wanted.files, g_list_model_get_item (files, i));
+  load (self);
+}
+
+static gpointer
+find_runs (AppInput *input, GCancellable *cancellable, GError **error)
+{
+  input->number = g_file_query_file_type (input->object, G_FILE_QUERY_INFO_NONE, cancellable) ==
+                  G_FILE_TYPE_DIRECTORY;
+  return input->number ? tracery_run_find_all (input->object, cancellable, error) : NULL;
+}
+
+/* The loader has the words for a folder without runs. */
+static void
+on_runs_found (gpointer owner, gpointer runs, const AppInput *input, const GError *error)
+{
+  AppOpener *self = owner;
+
+  g_set_object (&self->wanted.folder, input->number ? input->object : NULL);
+  if (runs == NULL || g_list_model_get_n_items (runs) < 2)
+    {
+      load (self);
+      return;
+    }
+  on_cancel (self);
+  g_set_weak_pointer (&self->run_dialog, app_choose_run (owner, runs, on_run_chosen));
+}
+
+static void
+on_folder_granted (GtkWidget *widget, GFile **folders, guint n_folders, gpointer data)
+{
+  AppOpener *self = APP_OPENER (widget);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree char *folder_name = g_file_get_basename (folders[0]);
+  GPtrArray *hidden = *get_inputs (self);
+
+  for (guint i = 0; i < hidden->len; i++)
+    {
+      g_autofree char *name = g_file_get_basename (hidden->pdata[i]);
+
+      g_ptr_array_add (files, g_str_equal (name, folder_name)
+                                  ? g_object_ref (folders[0])
+                                  : g_file_get_child (folders[0], name));
+    }
+  app_opener_open (self, self->mode, (GFile **) files->pdata, files->len);
+}
+
+static void
+grant (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  app_choose (widget, APP_CHOOSE_FOLDER, _ ("Choose the File’s Folder"), NULL, on_folder_granted,
+              NULL, NULL);
+}
+
+static void
+cancel (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  on_cancel (APP_OPENER (widget));
+}
+
+static void
+set_session (GtkWidget *widget, AppSession *session)
+{
+  APP_OPENER (widget)->session = session;
+}
+
+static void
+app_opener_dispose (GObject *object)
+{
+  AppOpener *self = APP_OPENER (object);
+
+  app_opener_close (self);
+
+  G_OBJECT_CLASS (app_opener_parent_class)->dispose (object);
+}
+
+static void
+app_opener_finalize (GObject *object)
+{
+  AppOpener *self = APP_OPENER (object);
+
+  recipe_clear (&self->opened);
+  recipe_clear (&self->wanted);
+
+  G_OBJECT_CLASS (app_opener_parent_class)->finalize (object);
+}
+
+static void
+app_opener_class_init (AppOpenerClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->dispose = app_opener_dispose;
+  object_class->finalize = app_opener_finalize;
+  app_view_class_install_session (widget_class, set_session);
+  outdated_signal = g_signal_new ("outdated", APP_TYPE_OPENER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  gtk_widget_class_install_action (widget_class, "opener.grant", NULL, grant);
+  gtk_widget_class_install_action (widget_class, "opener.cancel", NULL, cancel);
+  gtk_widget_class_set_template_from_resource (widget_class, RESOURCE_PATH "/window/app-opener.ui");
+  gtk_widget_class_bind_template_child (widget_class, AppOpener, label);
+  gtk_widget_class_bind_template_child (widget_class, AppOpener, bar);
+
+  gtk_widget_class_bind_template_callback (widget_class, on_cancel);
+}
+
+static void
+app_opener_init (AppOpener *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+app_opener_open (AppOpener *self, AppOpenMode mode, GFile **files, guint n_files)
+{
+  self->mode = mode;
+  if (mode == APP_OPEN_FRAMES)
+    recipe_copy (&self->wanted, &self->opened);
+  else
+    recipe_clear (&self->wanted);
+  set_files (get_inputs (self), files, n_files);
+
+  if (n_files > 1 || mode == APP_OPEN_FRAMES)
+    {
+      load (self);
+      return;
+    }
+  begin (self);
+  app_job_start (&self->job, self, find_runs, on_runs_found, &(AppInput){ .object = files[0] });
+}
+
+static void
+reload_as (AppOpener *self, const char *layout)
+{
+  self->mode = APP_OPEN_AGAIN;
+  recipe_copy (&self->wanted, &self->opened);
+  self->wanted.layout = layout;
+  if (self->has_new_run)
+    set_files (&self->wanted.files, &self->opened.folder, 1);
+  load (self);
+}
+
+void
+app_opener_reload (AppOpener *self)
+{
+  reload_as (self, self->opened.layout);
+}
+
+void
+app_opener_set_layout (AppOpener *self, const char *layout)
+{
+  reload_as (self, *layout != '\0' ? g_intern_string (layout) : NULL);
+}
+
+const char *
+app_opener_get_layout (AppOpener *self)
+{
+  return self->opened.layout != NULL ? self->opened.layout : "";
+}
+
+void
+app_opener_close (AppOpener *self)
+{
+  stop (self);
+  g_clear_pointer (&self->watcher, app_watcher_free);
+}
