@@ -11,13 +11,16 @@
 #include <gdk/x11/gdkx.h>
 
 /* Longer than any delay that the app waits out, such as that of a search entry. */
-#define QUIET_MS 250
+#define MAX_DEBOUNCE_MS 250
+
+/* GTK's file dialog reads folders in threads that cannot be seen from here. */
+#define FILE_DIALOG_MS 250
 
 /* Enough for a cancelled load to end. */
 #define MAX_CLOSING_TURNS 1000
 
 static AppApplication *application;
-static gint64 last_frame_us;
+static gboolean is_loop_at_rest;
 
 static void
 set_flag (gpointer flag)
@@ -140,26 +143,57 @@ test_find_text (gpointer root, const char *text)
   return find (root, has_text, text);
 }
 
-static gboolean
-is_quiet (void)
+/* The main loop passes the time until its next timer. Frames and debounces are near timers, so
+ * without one, and without input, nothing more will happen and there is no need to sleep. */
+static int
+poll_unless_at_rest (GPollFD *fds, guint n_fds, int timeout_ms)
 {
-  if (app_jobs_pending () || test_find_widget (NULL, APP_TYPE_OPENER) != NULL ||
-      g_main_context_pending (NULL))
-    last_frame_us = g_get_monotonic_time ();
-  return g_get_monotonic_time () - last_frame_us > QUIET_MS * G_TIME_SPAN_MILLISECOND;
+  int n_ready;
+
+  if (timeout_ms >= 0 && timeout_ms <= MAX_DEBOUNCE_MS)
+    return g_poll (fds, n_fds, timeout_ms);
+
+  n_ready = g_poll (fds, n_fds, 0);
+  is_loop_at_rest = n_ready == 0;
+  return n_ready;
+}
+
+static gboolean
+is_working (void)
+{
+  return app_jobs_pending () || test_find_widget (NULL, APP_TYPE_OPENER) != NULL;
+}
+
+/* Takes one turn of the main loop, and tells whether it had nothing to do or to wait for. */
+static gboolean
+turn_finds_rest (void)
+{
+  gboolean has_dispatched;
+
+  /* Whatever the X server owes in answer to our requests has arrived after this. */
+  gdk_display_sync (gdk_display_get_default ());
+
+  is_loop_at_rest = FALSE;
+  g_main_context_set_poll_func (NULL, poll_unless_at_rest);
+  has_dispatched = g_main_context_iteration (NULL, TRUE);
+  g_main_context_set_poll_func (NULL, NULL);
+  return is_loop_at_rest && !has_dispatched;
 }
 
 void
 test_settle (void)
 {
-  last_frame_us = g_get_monotonic_time ();
-  TEST_WAIT_FOR (is_quiet ());
-}
+  gint64 deadline_us = g_get_monotonic_time () + TEST_PATIENCE_US;
 
-static void
-on_frame (void)
-{
-  last_frame_us = g_get_monotonic_time ();
+  while (g_get_monotonic_time () < deadline_us)
+    {
+      if (!turn_finds_rest ())
+        continue;
+      if (!is_working ())
+        return;
+      test_run_for (2);
+    }
+  g_error ("The window does not come to rest");
 }
 
 static void
@@ -268,11 +302,24 @@ test_point (gpointer widget, double x, double y)
   test_settle ();
 }
 
+/* Actions follow one another faster than a person's, so two presses would make a double click. */
+static void
+press_singly (const char *command)
+{
+  GtkSettings *settings = gtk_settings_get_default ();
+  int double_click_ms;
+
+  g_object_get (settings, "gtk-double-click-time", &double_click_ms, NULL);
+  g_object_set (settings, "gtk-double-click-time", 0, NULL);
+  test_input ("%s", command);
+  g_object_set (settings, "gtk-double-click-time", double_click_ms, NULL);
+}
+
 void
 test_click (gpointer widget, double x, double y)
 {
   move_pointer (widget, x, y);
-  test_input ("click 1");
+  press_singly ("click --delay 0 1");
   test_settle ();
 }
 
@@ -286,7 +333,7 @@ void
 test_drag (gpointer widget, double x, double y, double to_x, double to_y)
 {
   move_pointer (widget, x, y);
-  test_input ("mousedown 1");
+  press_singly ("mousedown 1");
   move_pointer (widget, (x + to_x) / 2, (y + to_y) / 2);
   move_pointer (widget, to_x, to_y);
   test_input ("mouseup 1");
@@ -336,10 +383,12 @@ test_choose_file (const char *path)
 
   test_leaks_stop ();
   TEST_WAIT_FOR (type != 0 && test_find_widget (NULL, type) != NULL);
+  test_run_for (FILE_DIALOG_MS);
   test_settle ();
   /* Typing would race with the entry's own completion, which Delete takes back. */
   gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), path);
   test_keys ("ctrl+l ctrl+a ctrl+v");
+  test_run_for (FILE_DIALOG_MS);
   test_keys ("Delete Return");
   TEST_WAIT_FOR (test_find_widget (NULL, type) == NULL);
   test_settle ();
@@ -361,8 +410,6 @@ test_window_new (const char *path)
   AppWindow *window = app_window_new (GTK_APPLICATION (application));
 
   gtk_window_present (GTK_WINDOW (window));
-  g_signal_connect (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint", on_frame,
-                    NULL);
   focus (GTK_WINDOW (window));
   move_pointer (GTK_WIDGET (window), 1, 1);
   if (path != NULL)

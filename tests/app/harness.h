@@ -20,12 +20,14 @@ void test_window_open (AppWindow *window, const char *path);
 /* Closes the window, and asserts that it, its views and its session are freed. */
 void test_window_close (AppWindow *window);
 
-/* Runs the main loop until no job, load or animation is left. */
+/* Runs the main loop until no job, load, frame or debounce is left. */
 void test_settle (void);
 void test_run_for (guint milliseconds);
 
+#define TEST_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
+
 #define TEST_WAIT_FOR(condition)                                                                   \
-  for (gint64 deadline = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND;; test_run_for (10))    \
+  for (gint64 deadline = g_get_monotonic_time () + TEST_PATIENCE_US;; test_run_for (10))           \
     if (condition)                                                                                 \
       break;                                                                                       \
     else if (g_get_monotonic_time () > deadline)                                                   \
@@ -35,7 +37,7 @@ void test_run_for (guint milliseconds);
  * has got the input. */
 void test_input (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* These settle afterwards. Positions are within `widget`. */
+/* These settle afterwards. Positions are within `widget`. Two clicks never make a double click. */
 void test_keys (const char *keys);
 void test_type (const char *text);
 void test_point (gpointer widget, double x, double y);
