@@ -6,15 +6,19 @@ import json
 from collections import Counter
 
 from analysed import Tracery, analyse, pick, rows
-from harness import TestCase, cli_json, samples
+from harness import TestCase, cli_json, find_paths, samples, some
 
 DERIVED_ROWS = ["XLA Modules", "XLA Ops", "Framework Ops", "Framework Name Scope", "Source code"]
 
 
 def captures():
+    return some(pair_captures(), "captures with expected values")
+
+
+def pair_captures():
     """Gives each XSpace's name, path and expected values."""
     root = samples("timeline")
-    for path in sorted(root.rglob("*.xplane.pb")):
+    for path in find_paths(root, "**/*.xplane.pb"):
         name = path.name.removesuffix(".xplane.pb")
         if "recorded" in path.parts:
             name = path.parents[3].name + ("" if name == "trainer" else "." + name)
@@ -96,7 +100,7 @@ class Samples(TestCase):
         self.assertGreater(n_checked, 1000)
 
     def test_joins(self):
-        for table in sorted(samples("frames").glob("*/join.tsv")):
+        for table in find_paths(samples("frames"), "*/join.tsv"):
             with open(table) as file:
                 expected = list(csv.DictReader(file, delimiter="\t"))
             for kind, source in [("info", "saved_model_debug_info.pb"), ("tfdbg", "tfdbg")]:
@@ -123,7 +127,8 @@ class Samples(TestCase):
         sql = "SELECT name, count(*) count, sum(duration_ps) total_ps FROM events GROUP BY name"
         keys = "name", "count", "total_ps"
         paths = [path for _, path, _ in captures()]
-        paths += [p for p in samples("timeline").rglob("*.trace") if "expected" not in p.parts]
+        traces = find_paths(samples("timeline"), "**/*.trace")
+        paths += some((p for p in traces if "expected" not in p.parts), "recorded traces")
         for path in paths:
             with self.subTest(str(path)):
                 self.assertCountEqual(pick(cli_json("top", path), *keys),

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import BUILD_ROOT
+from harness import BUILD_ROOT, find_paths
 
 SHAPES = ["threads", "one-line", "gpus", "tpu", "hosts", "unsorted", "overlap", "trace"]
 PROGRAMS = BUILD_ROOT / "tests/bench"
@@ -139,7 +139,7 @@ def run_shape(shape, sizes, folder):
     head("Shape", "Events", "File", "First opening", "Opening", "Cores", "Bytes an event",
          "With analysis", "Analysis", "Search", "Totals", "Frame, p99")
     for millions, found in results.items():
-        files = paths[millions].iterdir() if paths[millions].is_dir() else [paths[millions]]
+        files = find_paths(paths[millions]) if paths[millions].is_dir() else [paths[millions]]
         cells = [shape, f"{millions} M", f"{sum(f.stat().st_size for f in files) / 1e9:.2f} GB"]
         cells += [f"{found[key]:.2f} s" for key in ("first_open_s", "open_s")]
         cells += [f"{found['open_cpu_s'] / found['open_s']:.1f}"]

@@ -77,7 +77,7 @@ class Export(TestCase):
                          preexec_fn=limit_size)
             self.assertIn(output.name, result.stderr)
         self.assertEqual(old.read_bytes(), b"precious")
-        self.assertEqual(sorted(p.name for p in self.dir.iterdir()), [path.name, old.name])
+        self.assertEqual(self.list_written(), [path.name, old.name])
         self.assertIn("No space", cli("events", "-o", "/dev/full", path, status=1).stderr)
 
     def test_an_input_is_never_replaced(self):

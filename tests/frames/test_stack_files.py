@@ -6,7 +6,7 @@ import shutil
 import struct
 
 import tfrecord
-from harness import DATA, TestCase, import_tracery, samples
+from harness import DATA, TestCase, find_paths, import_tracery, samples
 from wire import field, message, varint
 
 Tracery = import_tracery()
@@ -62,7 +62,7 @@ def fixed(number, value):
 
 class Recorded(TestCase):
     def check_all(self, root):
-        tables = sorted(root.rglob("*.stacks.tsv*"))
+        tables = find_paths(root, "**/*.stacks.tsv*")
         for table in tables:
             with self.subTest(table):
                 stem = table.with_name(table.name.split(".stacks.tsv")[0])
@@ -85,7 +85,7 @@ class Recorded(TestCase):
         self.assertEqual((stacks(document), list(warnings(document))), ({}, ["truncated"]))
 
     def test_other_tensorflow_files_are_refused(self):
-        for path in samples("frames/not-traces").iterdir():
+        for path in find_paths(samples("frames/not-traces")):
             with self.subTest(path.name), self.assertRaisesRegex(GLib.Error, "not a"):
                 load(path)
 
@@ -178,7 +178,7 @@ class Dump(TestCase):
         self.assertEqual(tfrecord.checksum(b"123456789"), struct.pack("<I", 0xC78AB0E5))
 
     def test_any_file_opens_the_set_once(self):
-        files = list(tfrecord.write_dump(self.dir, tfrecord.small_dump()).iterdir())
+        files = find_paths(tfrecord.write_dump(self.dir, tfrecord.small_dump()))
         for paths in [[file] for file in files] + [[self.dir], files + [self.dir]]:
             document = load(*paths)
             self.assertEqual((stacks(document), warnings(document)), (SMALL, {}))

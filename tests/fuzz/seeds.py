@@ -100,21 +100,19 @@ def save_fixture(path):
 def save_scratch(test):
     if "limits" in test.id():
         return  # their compression bombs take seconds each
-    files = [path for path in sorted(test.dir.rglob("*"))
+    files = [path for path in map(test.dir.joinpath, test.list_written())
              if path.is_file() and path.stat().st_size <= MAX_SIZE]
     for path in files[:MAX_PER_TEST]:
         save(path.read_bytes())
 
 
 def main():
-    for path in sorted(harness.DATA.rglob("*")):
+    for path in harness.find_paths(harness.DATA, "**/*"):
         if path.is_file() and ".folded" not in path.name and path.suffix not in NOT_INPUTS:
             save_fixture(path)
 
     harness.TestCase.tearDown = save_scratch
     for folder in [str(harness.SOURCE_ROOT / "tests" / suite) for suite in SUITES]:
-        if not Path(folder).is_dir():
-            continue
         known = set(sys.modules)
         unittest.TestLoader().discover(folder, top_level_dir=folder).run(unittest.TestResult())
         # Suites have helpers of the same name.

@@ -12,7 +12,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import installation
-from harness import BUILD_ROOT, SOURCE_ROOT, TestCase
+from harness import BUILD_ROOT, SOURCE_ROOT, TestCase, find_paths
 from installation import APP_ID, N_EVENTS, output
 
 COUNT_IN_C = """
@@ -38,7 +38,7 @@ def setUpModule():
         output("glib-compile-schemas", "--strict", prefix / "share/glib-2.0/schemas")
         output("update-mime-database", prefix / "share/mime", stderr=subprocess.DEVNULL)
 
-    libdir = next(prefix.rglob("libtracery-1.so")).parent
+    libdir = find_paths(prefix, "**/libtracery-1.so")[0].parent
     os.environ.pop("GSETTINGS_SCHEMA_DIR", None)
     os.environ["GI_TYPELIB_PATH"] = str(libdir / "girepository-1.0")
     if "TRACERY_INSTALLED" not in os.environ:

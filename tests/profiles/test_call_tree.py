@@ -4,7 +4,7 @@
 import random
 from collections import Counter
 
-from harness import DATA, TestCase
+from harness import DATA, TestCase, find_paths
 from profiles import Error, Tracery, column, folded, load, pprof, tree, written
 from xspace import Space
 
@@ -176,7 +176,7 @@ class OtherDocuments(TestCase):
             self.assertEqual(folded(calls), expected)
 
     def test_debug_file_counts_ops(self):
-        path = next((DATA / "frames").rglob("*saved_model_debug_info.pb"))
+        path = find_paths(DATA / "frames", "**/*saved_model_debug_info.pb")[0]
         document = Tracery.Document.new_for_path(str(path))
         calls = document.compute_call_tree(Tracery.Grouping.LINE, None, None)
         self.assertEqual(calls.get_total(), document.list_stacks(None).get_n_items())

@@ -6,7 +6,7 @@ import hashlib
 import json
 import re
 
-from harness import DATA, TestCase, samples
+from harness import DATA, TestCase, find_paths, samples
 from profiles import Error, Tracery, column, diagnostics, folded, load, tree, written
 
 PROFILES = DATA / "profiles"
@@ -62,10 +62,10 @@ class Recorded(TestCase):
                 self.check(path)
 
     def test_fixtures(self):
-        self.sweep(PROFILES.iterdir(), 22)
+        self.sweep(find_paths(PROFILES), 22)
 
     def test_samples(self):
-        self.sweep(samples("profiles").glob("*/*"), 32)
+        self.sweep(find_paths(samples("profiles"), "*/*"), 32)
 
     def test_big_sample(self):
         path = samples("big", "go-typecheck-allocs.pprof")

@@ -12,7 +12,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD_ROOT, DATA, SANITIZED, SOURCE_ROOT, TestCase, child_environment
+from harness import (BUILD_ROOT, DATA, SANITIZED, SOURCE_ROOT, TestCase, child_environment,
+                     find_paths)
 from xspace import MS, Space
 
 EXAMPLES = SOURCE_ROOT / "examples"
@@ -29,7 +30,7 @@ class Examples(TestCase):
                         "--destdir", cls.root], check=True, env=child_environment(),
                        stdout=subprocess.DEVNULL)
         cls.env = os.environ | {
-            variable: str(next(cls.root.rglob(name)).parent)
+            variable: str(find_paths(cls.root, f"**/{name}")[0].parent)
             for variable, name in [("GI_TYPELIB_PATH", "Tracery-1.typelib"),
                                    ("LD_LIBRARY_PATH", "libtracery-1.so"),
                                    ("PKG_CONFIG_PATH", "tracery-1.pc")]
@@ -74,7 +75,7 @@ class Examples(TestCase):
         flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "tracery-1"],
                                         env=self.env, text=True)
         # The copy is not at its prefix, so its own two folders are named again.
-        own = [f"-I{next(self.root.rglob('tracery.h')).parent}", f"-L{self.library_dir}"]
+        own = [f"-I{find_paths(self.root, '**/tracery.h')[0].parent}", f"-L{self.library_dir}"]
         sanitizers = ["-fsanitize=address,undefined"] if SANITIZED else []
         subprocess.run(["cc", "-Wall", "-Werror", EXAMPLES / "picture.c", *own, *sanitizers,
                         *shlex.split(flags), "-o", self.dir / "picture"],

@@ -23,6 +23,19 @@ def samples(*parts):
     return Path(root, *parts)
 
 
+def some(items, what):
+    """The items as a list. A sweep over nothing would pass, so none is a failure."""
+    found = list(items)
+    if not found:
+        raise AssertionError(f"found no {what}")
+    return found
+
+
+def find_paths(folder, pattern="*"):
+    """What a glob matches in a folder, sorted; "**/" descends. No match is a failure."""
+    return some(sorted(Path(folder).glob(pattern)), f"{pattern} in {folder}")
+
+
 def import_tracery():
     import gi
 
@@ -80,3 +93,8 @@ class TestCase(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else bytes(content))
         return path
+
+    def list_written(self):
+        """The files in and below the scratch folder, by their sorted relative names."""
+        files = [path for path in self.dir.rglob("*") if not path.is_dir()]
+        return sorted(str(path.relative_to(self.dir)) for path in files)

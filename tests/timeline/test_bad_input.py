@@ -7,7 +7,7 @@ import random
 from pathlib import Path
 
 from fixtures import FormatCase, small_space
-from harness import cli, samples
+from harness import cli, find_paths, samples
 from wire import message
 
 
@@ -54,7 +54,7 @@ class BadInput(FormatCase):
         self.assert_refused(self.write("graph.pb", graph), "not a profile")
 
     def test_foreign_protobufs_of_tensorflow(self):
-        for path in samples("frames/not-traces").iterdir():
+        for path in find_paths(samples("frames/not-traces")):
             with self.subTest(path.name):
                 self.assert_refused(path, "not a")
 

@@ -41,7 +41,7 @@ class Containers(FormatCase):
     def test_nothing_is_left_in_the_cache(self):
         path = self.write("a.gz", gzip.compress(bytes(small_space())))
         cli("info", path, env={"XDG_CACHE_HOME": str(self.dir / "cache")})
-        self.assertEqual([p for p in (self.dir / "cache").rglob("*") if p.is_file()], [])
+        self.assertEqual(self.list_written(), [path.name])
 
 
 class Runs(FormatCase):

@@ -7,7 +7,7 @@ import subprocess
 from collections import Counter, defaultdict
 
 import reference
-from harness import DATA, TestCase, cli_json, samples
+from harness import DATA, TestCase, cli_json, find_paths, samples
 
 
 def pair_samples():
@@ -15,9 +15,9 @@ def pair_samples():
     files = {
         hashlib.sha256(path.read_bytes()).hexdigest(): path
         for pattern in ("*.xplane.pb", "*.trace")
-        for path in samples("timeline").rglob(pattern)
+        for path in find_paths(samples("timeline"), f"**/{pattern}")
     }
-    for path in sorted(samples("timeline/expected").glob("*.json")):
+    for path in find_paths(samples("timeline/expected"), "*.json"):
         expected = json.loads(path.read_text())
         if "sha256" in expected:
             yield path.stem, files[expected["sha256"]], expected
@@ -96,7 +96,7 @@ class Samples(TestCase):
                 (self.check_xspace if is_xspace else self.check_trace)(path, expected, info, rows)
 
     def test_traces_converted_by_tensorflow(self):
-        for path in sorted(samples("timeline/expected").glob("tracelens-*.trace")):
+        for path in find_paths(samples("timeline/expected"), "tracelens-*.trace"):
             with self.subTest(path.name):
                 rows = cli_json("events", "--args", path)
                 self.assert_same_events(rows, reference.read_trace(path.read_bytes()))

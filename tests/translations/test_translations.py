@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 
-from harness import BUILD_ROOT, DATA, SOURCE_ROOT, TestCase, child_environment, cli
+from harness import BUILD_ROOT, DATA, SOURCE_ROOT, TestCase, child_environment, cli, find_paths
 
 PO = SOURCE_ROOT / "po"
 LOCALES = {"de": "de_DE", "zh_CN": "zh_CN"}
@@ -23,9 +23,9 @@ class Tools(TestCase):
 
 class Catalogues(Tools):
     def test_potfiles_is_complete(self):
-        marked = {str(path.relative_to(SOURCE_ROOT)) for path in SOURCE_ROOT.glob("src/**/*")
+        marked = {str(path.relative_to(SOURCE_ROOT)) for path in find_paths(SOURCE_ROOT, "src/**/*")
                   if path.suffix in (".c", ".h", ".ui") and MARKED.search(path.read_text())}
-        marked |= {f"data/{path.name}" for path in SOURCE_ROOT.glob("data/*.in")}
+        marked |= {f"data/{path.name}" for path in find_paths(SOURCE_ROOT, "data/*.in")}
         listed = set((PO / "POTFILES").read_text().split())
         self.assertGreater(len(marked), 20)
         self.assertEqual(marked - listed, set(), "run po/update")
