@@ -20,32 +20,41 @@ static const TrackShape shapes[] = {
   { "long-overhung", 400000, 2, 1000, 20000 },
 };
 
+/* `last` has the last event of each lane. */
 static guint32
-take_first_free (GArray *ends, gint64 start_ps, gint64 end_ps)
+take_lane (GArray *last, const TrcTrack *track, guint32 event)
 {
+  gint64 start_ps = trc_event_start (track, event);
   guint32 lane = 0;
 
-  while (lane < ends->len && g_array_index (ends, gint64, lane) > start_ps)
+  for (guint32 i = 0; i < last->len && !trc_event_is_async (track, event); i++)
+    {
+      guint32 other = g_array_index (last, guint32, i);
+
+      if (trc_event_end (track, other) >= trc_event_end (track, event) &&
+          trc_event_end (track, other) > start_ps && !trc_event_is_async (track, other))
+        lane = i + 1;
+    }
+  while (lane < last->len && trc_event_end (track, g_array_index (last, guint32, lane)) > start_ps)
     lane++;
-  g_array_set_size (ends, MAX (ends->len, lane + 1));
-  g_array_index (ends, gint64, lane) = end_ps;
+  g_array_set_size (last, MAX (last->len, lane + 1));
+  g_array_index (last, guint32, lane) = event;
   return lane;
 }
 
 static void
 check_lanes (const TrcTrack *track)
 {
-  g_autoptr (GArray) work = g_array_new (FALSE, FALSE, sizeof (gint64));
-  g_autoptr (GArray) bookkeeping = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GArray) work = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) bookkeeping = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree guint32 *seen = g_new0 (guint32, track->n_lanes);
   gint64 last_end_ps = 0;
 
   for (guint32 i = 0; i < track->n_events; i++)
     {
       gboolean apart = g_str_equal (trc_event_kind (track, i)->name, "MemoryAllocation");
-      guint32 lane = (apart ? track->n_work_lanes : 0) +
-                     take_first_free (apart ? bookkeeping : work, trc_event_start (track, i),
-                                      trc_event_end (track, i));
+      guint32 lane =
+          (apart ? track->n_work_lanes : 0) + take_lane (apart ? bookkeeping : work, track, i);
 
       g_assert_cmpuint (lane, <, track->n_lanes);
       g_assert_cmpuint (trc_lane_events (track, lane)[seen[lane]++], ==, i);
@@ -178,6 +187,30 @@ test_shape (gconstpointer shape)
     }
 }
 
+/* An annotation begins inside the call that makes it, so the lane above it soon falls free. */
+static void
+test_parent_above_children (void)
+{
+  static const guint32 lanes[] = { 0, 1, 2, 3, 0, 2, 0 };
+  g_autoptr (TestXSpace) space = test_xspace_new ();
+  g_autoptr (TraceryDocument) document = NULL;
+
+  test_xspace_plane (space, "/host:CPU");
+  test_xspace_line (space, "python", 0);
+  test_xspace_event (space, "__init__", 0, 12);
+  test_xspace_event (space, "train", 10, 90);
+  test_xspace_event (space, "load_batch", 20, 30);
+  test_xspace_event (space, "decode", 21, 20);
+  test_xspace_event (space, "prefetch", 55, 30);
+  test_xspace_stat_int (space, "_a", 1);
+  test_xspace_event (space, "train_step", 60, 10);
+  test_xspace_event (space, "__exit__", 95, 10);
+  document = test_xspace_load (space);
+
+  for (guint32 i = 0; i < G_N_ELEMENTS (lanes); i++)
+    g_assert_cmpuint (trc_lanes_find_lane (first_track (document), i), ==, lanes[i]);
+}
+
 /* 100 steps each hold a pass of 200 ops. One in 128 of those 20,200 events makes room for 157
  * copies: enough for the steps, but not for the passes as well. */
 static void
@@ -217,6 +250,7 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &shapes[i], test_shape);
     }
+  g_test_add_func ("/lanes/parent-above-children", test_parent_above_children);
   g_test_add_func ("/lanes/copies", test_copies);
   return g_test_run ();
 }

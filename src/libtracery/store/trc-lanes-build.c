@@ -82,6 +82,13 @@ group_of (const TrcTrack *track, guint32 event)
   return trc_event_kind (track, event)->bookkeeping ? BOOKKEEPING : WORK;
 }
 
+static inline guint32
+take_lane (TrcOccupancy *occupancy, const TrcTrack *track, guint32 event)
+{
+  return trc_occupancy_take (occupancy, trc_event_start (track, event),
+                             trc_event_end (track, event), !trc_event_is_async (track, event));
+}
+
 static gboolean
 measure_blocks (gsize part, guint worker, gpointer data, GError **error)
 {
@@ -142,10 +149,11 @@ seed_part (Build *self, gsize part, const guint64 *lasting, GError **error)
         return FALSE;
       if (lasting[i / 64] == 0)
         i |= 63;
-      else if ((lasting[i / 64] >> i % 64 & 1) &&
-               (lane = trc_occupancy_take (&occupancy[group_of (track, i)],
-                                           trc_event_start (track, i), trc_event_end (track, i))) >=
-                   TRC_MAX_LANES)
+      if ((lasting[i / 64] >> i % 64 & 1) == 0)
+        continue;
+
+      lane = take_lane (&occupancy[group_of (track, i)], track, i);
+      if (lane >= TRC_MAX_LANES)
         return fail_to_place (lane, error);
     }
   return TRUE;
@@ -156,8 +164,6 @@ seed_parts (Build *self, GError **error)
 {
   g_autofree guint64 *lasting = NULL;
 
-  for (Group group = 0; group < N_GROUPS; group++)
-    trc_occupancy_init (&self->parts[0].occupancy[group]);
   if (self->cut.n_parts == 1)
     return TRUE;
 
@@ -186,7 +192,7 @@ assign_events (const Build *self, Part *part, guint32 first, guint32 end, GError
     {
       Group group = group_of (&track, i);
       gint64 end_ps = trc_event_end (&track, i);
-      guint32 lane = trc_occupancy_take (&part->occupancy[group], track.stored.start_ps[i], end_ps);
+      guint32 lane = take_lane (&part->occupancy[group], &track, i);
 
       if (G_UNLIKELY (lane >= TRC_MAX_LANES))
         return fail_to_place (lane, error);

@@ -3,17 +3,10 @@
 #include "trc-occupancy.h"
 
 void
-trc_occupancy_init (TrcOccupancy *self)
-{
-  *self = (TrcOccupancy){ 0 };
-  for (guint i = 0; i < TRC_SCANNED_LANES; i++)
-    self->near[i] = G_MININT64;
-}
-
-void
 trc_occupancy_clear (TrcOccupancy *self)
 {
-  g_clear_pointer (&self->tree, g_free);
+  g_free (self->tree);
+  *self = (TrcOccupancy){ 0 };
 }
 
 gboolean
@@ -22,45 +15,92 @@ trc_occupancy_copy (TrcOccupancy *copy, const TrcOccupancy *original)
   *copy = *original;
   if (original->tree == NULL)
     return TRUE;
-  if ((copy->tree = trc_new (gint64, 2 * copy->n_leaves)) == NULL)
+
+  copy->tree = trc_new (TrcOccupant, 2 * copy->n_leaves);
+  if (copy->tree == NULL)
     return FALSE;
   memcpy (copy->tree, original->tree, 2 * copy->n_leaves * sizeof *copy->tree);
   return TRUE;
 }
 
+static inline TrcOccupant
+combine (TrcOccupant a, TrcOccupant b)
+{
+  return (TrcOccupant){ .free_ps = MIN (a.free_ps, b.free_ps),
+                        .holds_ps = MAX (a.holds_ps, b.holds_ps) };
+}
+
 static gboolean
 grow (TrcOccupancy *self)
 {
+  const TrcOccupant nobody = { .free_ps = G_MININT64, .holds_ps = G_MININT64 };
   gsize n_leaves = MAX (8, 2 * self->n_leaves);
-  gint64 *tree = trc_new0 (gint64, 2 * n_leaves);
+  TrcOccupant *tree = trc_new0 (TrcOccupant, 2 * n_leaves);
 
   if (tree == NULL)
     return FALSE;
+
   for (gsize i = 0; i < n_leaves; i++)
-    tree[n_leaves + i] = i < self->n_leaves ? self->tree[self->n_leaves + i] : G_MININT64;
+    tree[n_leaves + i] = i < self->n_leaves ? self->tree[self->n_leaves + i] : nobody;
   for (gsize i = n_leaves - 1; i > 0; i--)
-    tree[i] = MIN (tree[2 * i], tree[2 * i + 1]);
+    tree[i] = combine (tree[2 * i], tree[2 * i + 1]);
   g_free (self->tree);
   self->tree = tree;
   self->n_leaves = n_leaves;
   return TRUE;
 }
 
-guint32
-trc_occupancy_take_far (TrcOccupancy *self, gint64 start_ps, gint64 end_ps)
+/* The leaf after the last whose event is a parent that lasts so long. */
+static gsize
+skip_parents (const TrcOccupancy *self, gint64 end_ps)
 {
-  gsize leaf = 1;
+  gsize node = 1;
 
-  if ((self->tree == NULL || self->tree[1] > start_ps) && !grow (self))
-    return TRC_NONE;
-  while (leaf < self->n_leaves)
-    leaf = 2 * leaf + (self->tree[2 * leaf] > start_ps);
+  if (self->tree == NULL || self->tree[1].holds_ps < end_ps)
+    return 0;
 
-  self->tree[leaf] = end_ps;
-  for (gsize i = leaf; i > 1; i /= 2)
+  while (node < self->n_leaves)
+    node = self->tree[2 * node + 1].holds_ps >= end_ps ? 2 * node + 1 : 2 * node;
+  return node - self->n_leaves + 1;
+}
+
+/* The first free leaf from `first` on, or the number of leaves. */
+static gsize
+find_free (const TrcOccupancy *self, gsize first, gint64 time_ps)
+{
+  gsize node = self->n_leaves + first;
+
+  if (first == self->n_leaves)
+    return first;
+
+  while (self->tree[node].free_ps > time_ps)
     {
-      end_ps = MIN (end_ps, self->tree[i ^ 1]);
-      self->tree[i / 2] = end_ps;
+      /* Go on with the largest subtree that begins where this one ends. */
+      while (node % 2 == 1)
+        node /= 2;
+      if (node == 0)
+        return self->n_leaves;
+      node++;
     }
-  return (guint32) (TRC_SCANNED_LANES + leaf - self->n_leaves);
+  while (node < self->n_leaves)
+    node = self->tree[2 * node].free_ps <= time_ps ? 2 * node : 2 * node + 1;
+  return node - self->n_leaves;
+}
+
+guint32
+trc_occupancy_take_far (TrcOccupancy *self, gint64 start_ps, TrcOccupant occupant)
+{
+  gsize first = skip_parents (self, trc_occupant_get_parent_end (occupant, start_ps));
+  gsize leaf = find_free (self, first, start_ps);
+
+  if (leaf == self->n_leaves && !grow (self))
+    return TRC_NONE;
+
+  self->tree[self->n_leaves + leaf] = occupant;
+  for (gsize node = self->n_leaves + leaf; node > 1; node /= 2)
+    {
+      occupant = combine (occupant, self->tree[node ^ 1]);
+      self->tree[node / 2] = occupant;
+    }
+  return (guint32) (TRC_SCANNED_LANES + leaf);
 }
