@@ -3,6 +3,7 @@
 /* The timeline painter: what it draws, and that picking finds what is drawn. */
 
 #include "api/trc-painters.h"
+#include "paint/timeline/trc-timeline-private.h"
 #include "test-util.h"
 #include "test-xspace.h"
 
@@ -271,6 +272,54 @@ test_extreme_ranges_and_sizes (Fixture *self, gconstpointer data)
 }
 
 static void
+assert_rows (TrcTimeline *painter, const char *expected)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  TrcRowInfo info;
+
+  for (guint i = 0; trc_timeline_get_row (painter, i, &info); i++)
+    g_string_append_printf (names, "%s%s", painter->rows.data[i].hangs ? " > " : ", ", info.name);
+  g_assert_cmpstr (names->str + strlen (", "), ==, expected);
+}
+
+/* A pool's thread may hold only the recorder's marks, which are not drawn. */
+static void
+test_derived_row_stays_with_its_track (void)
+{
+  g_autoptr (TestXSpace) space = test_xspace_new ();
+  g_autoptr (TraceryDocument) document = NULL;
+  g_autoptr (TraceryAnalysis) analysis = NULL;
+  g_autoptr (TraceryTimeline) timeline = NULL;
+  TrcTimeline *painter;
+  TrcRowInfo worker;
+
+  test_xspace_plane (space, "/host:CPU");
+  test_xspace_line (space, "main", 0);
+  test_xspace_event (space, "work", 0, 10 * MS);
+  test_xspace_line (space, "worker", 0);
+  test_xspace_event (space, "ThreadpoolListener::StartRegion", 2 * MS, 0);
+  test_xspace_stat_int (space, "_ct", 9);
+  test_xspace_stat_int (space, "_c", 1);
+  test_xspace_event (space, "ThreadpoolListener::StopRegion", 8 * MS, 0);
+  document = test_xspace_load (space);
+  analysis = tracery_analysis_new (document, NULL, NULL);
+  timeline = tracery_timeline_new (document);
+  painter = trc_timeline_get_painter (timeline);
+  assert_rows (painter, "/host:CPU, main");
+
+  tracery_timeline_set_analysis (timeline, analysis);
+  assert_rows (painter, "/host:CPU, main, worker > Thread Pool");
+
+  g_assert_true (trc_timeline_get_row (painter, 2, &worker));
+  trc_timeline_set_flag (painter, worker.track, TRC_TRACK_PINNED);
+  assert_rows (painter, "worker, /host:CPU, main, Thread Pool");
+
+  trc_timeline_clear_flag (painter, TRC_TRACK_PINNED);
+  trc_timeline_set_row_search (painter, "Thread Pool");
+  assert_rows (painter, "/host:CPU, Thread Pool");
+}
+
+static void
 add (const char *path, void (*test) (Fixture *self, gconstpointer data))
 {
   g_test_add (path, Fixture, NULL, set_up, test, tear_down);
@@ -290,5 +339,7 @@ main (int argc, char **argv)
   add ("/painter/any-surface-and-scale", test_any_surface_and_scale);
   add ("/painter/stays-inside-the-clip", test_stays_inside_the_clip);
   add ("/painter/extreme-ranges-and-sizes", test_extreme_ranges_and_sizes);
+  g_test_add_func ("/painter/derived-row-stays-with-its-track",
+                   test_derived_row_stays_with_its_track);
   return g_test_run ();
 }

@@ -151,6 +151,23 @@ draw_elbow (Frame *frame, double x, double y)
   trc_canvas_fill (frame->canvas, x, y, 6, 1, frame->theme->dim_text);
 }
 
+static const char *
+get_shown_name (const TrcTrack *track)
+{
+  return *track->name != '\0' ? track->name : _ ("Unnamed track");
+}
+
+/* Pinning and filtering can part a derived row from its source, and it then names that. */
+static char *
+dup_track_title (const TrcTimeline *self, const TrcRow *row)
+{
+  const TrcTrack *source = trc_timeline_get_source (self, row->track);
+
+  if (source == NULL || row->hangs)
+    return g_strdup (get_shown_name (row->track));
+  return g_strconcat (get_shown_name (source), " › ", get_shown_name (row->track), NULL);
+}
+
 static void
 draw_header (Frame *frame, guint number, const TrcRowInfo *info)
 {
@@ -165,6 +182,7 @@ draw_header (Frame *frame, guint number, const TrcRowInfo *info)
                TRC_ROW_PADDING;
   double middle = floor (top + self->lane_height / 2.0);
   double x = TRC_INDENT, right = self->plot_x - (has_pin ? TRC_PIN_WIDTH : 6);
+  g_autofree char *title = dup_track_title (self, row);
   g_autofree char *note = NULL;
 
   if (info->can_fold)
@@ -172,7 +190,7 @@ draw_header (Frame *frame, guint number, const TrcRowInfo *info)
   if (has_pin)
     draw_pin (frame, self->plot_x - TRC_PIN_WIDTH / 2.0, middle,
               info->is_pinned ? frame->theme->accent : frame->theme->dim_text);
-  if (is_derived && ((const TrcDerivedTrack *) row->track)->source != NULL)
+  if (row->hangs)
     {
       draw_elbow (frame, x + 1, middle);
       x += 12;
@@ -185,9 +203,8 @@ draw_header (Frame *frame, guint number, const TrcRowInfo *info)
     trc_canvas_label (frame->canvas, self->style.font, note != NULL ? note : row->device->name, x,
                       top + 1 + self->lane_height, right - x, frame->theme->dim_text);
 
-  x += trc_canvas_label (frame->canvas, self->style.font,
-                         *info->name != '\0' ? info->name : _ ("Unnamed track"), x, top + 1,
-                         right - x, is_derived ? frame->theme->dim_text : frame->theme->text);
+  x += trc_canvas_label (frame->canvas, self->style.font, title, x, top + 1, right - x,
+                         is_derived ? frame->theme->dim_text : frame->theme->text);
   if (is_derived && x + 8 + trc_font_measure (self->style.font, _ ("derived")) <= right)
     trc_canvas_label (frame->canvas, self->style.font, _ ("derived"),
                       right - trc_font_measure (self->style.font, _ ("derived")), top + 1, right,

@@ -19,6 +19,7 @@ typedef struct
   guint32 n_lanes; /* shown */
   guint32 n_empty; /* tracks of the device that are left out; for an idle device, the idle ones
                       after it */
+  gboolean hangs;  /* it is derived, and stands under the row of its source */
   int y;           /* from the top of the pinned rows, or of the others */
   int height;
 } TrcRow;
@@ -69,6 +70,9 @@ TrcRange trc_timeline_get_device_range (const TrcTimeline *self, const TrcDevice
 void trc_timeline_set_host_offset (TrcTimeline *self, const char *host, gint64 offset_ps);
 
 void trc_timeline_ensure_rows (TrcTimeline *self);
+/* The track that a derived one belongs to, if any. */
+const TrcTrack *trc_timeline_get_source (const TrcTimeline *self, const TrcTrack *track);
+
 guint32 trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track);
 gboolean trc_timeline_row_is_folded (const TrcTimeline *self, const TrcRow *row);
 int trc_timeline_get_scrolled_top (const TrcTimeline *self);

@@ -4,6 +4,8 @@
 
 #include "trc-timeline-private.h"
 
+#include "base/trc-search.h"
+
 /* A deeper track starts out folded to its first lanes. */
 #define DEEP_LANES 12
 #define DEEP_FOLDED_LANES 6
@@ -41,15 +43,41 @@ add_row (TrcTimeline *self, TrcRow row, int *total_height)
     *total_height += row.height;
 }
 
+const TrcTrack *
+trc_timeline_get_source (const TrcTimeline *self, const TrcTrack *track)
+{
+  if (track == NULL || !trc_model_is_derived (self->model, track))
+    return NULL;
+  return ((const TrcDerivedTrack *) track)->source;
+}
+
+/* Whether the next row would hang under this track. */
+static gboolean
+follows (const TrcTimeline *self, const TrcTrack *source)
+{
+  const TrcRow *last;
+
+  if (self->rows.len == 0)
+    return FALSE;
+
+  last = &trc_vec_last (&self->rows);
+  return last->track == source ||
+         (last->hangs && trc_timeline_get_source (self, last->track) == source);
+}
+
 static void
 add_track (TrcTimeline *self, const TrcTrack *track, int *total_height)
 {
+  const TrcTrack *source = trc_timeline_get_source (self, track);
   guint32 n_lanes = trc_timeline_count_lanes (self, track);
 
   if (is_folded (self, track))
     n_lanes = MIN (n_lanes, n_lanes > DEEP_LANES ? DEEP_FOLDED_LANES : 1);
   add_row (self,
-           (TrcRow){ track->device, track, NULL, n_lanes,
+           (TrcRow){ .device = track->device,
+                     .track = track,
+                     .n_lanes = n_lanes,
+                     .hangs = source != NULL && follows (self, source),
                      .height = (int) MAX (n_lanes, 1) * self->lane_height + 2 * TRC_ROW_PADDING },
            total_height);
 }
@@ -76,37 +104,59 @@ typedef struct
   guint32 n_empty;
 } Lister;
 
+/* The next derived track, if it is of this device and source. */
+static const TrcTrack *
+peek_derived (const Lister *lister, const TrcDevice *device, const TrcTrack *source)
+{
+  const TrcModel *model = lister->timeline->model;
+  const TrcTrack *track;
+
+  if (model->analysis == NULL || lister->next_derived == model->analysis->tracks.len)
+    return NULL;
+
+  track = model->analysis->tracks.data[lister->next_derived];
+  if (track->device != device || trc_timeline_get_source (lister->timeline, track) != source)
+    return NULL;
+  return track;
+}
+
 static void
 list_track (Lister *lister, const TrcTrack *track, const TrcTrack *source)
 {
   TrcTimeline *self = lister->timeline;
+  gboolean is_found = passes_search (self, track->device, track->name) ||
+                      (source != NULL && passes_search (self, track->device, source->name));
+  /* A track with nothing to draw keeps its row if others hang under it. */
+  gboolean is_empty = trc_timeline_count_lanes (self, track) == 0 &&
+                      peek_derived (lister, track->device, track) == NULL;
 
-  if (!lister->wanted[track->number] ||
-      !(passes_search (self, track->device, track->name) ||
-        (source != NULL && passes_search (self, track->device, source->name))))
+  if (!lister->wanted[track->number] || !is_found)
     return;
+
   lister->n_listed++;
-  if (trc_timeline_count_lanes (self, track) == 0 && !lister->is_filtered)
-    lister->n_empty += !track->holds_counters;
-  else if (!self->device_folded[track->device->number] &&
-           !(self->track_flags[track->number] & (TRC_TRACK_HIDDEN | TRC_TRACK_PINNED)) &&
-           !(source != NULL && self->track_flags[source->number] & TRC_TRACK_HIDDEN))
-    add_track (self, track, &self->scrolled_height);
+  if (is_empty && !lister->is_filtered)
+    {
+      if (!track->holds_counters)
+        lister->n_empty++;
+      return;
+    }
+  if (self->device_folded[track->device->number])
+    return;
+  if (self->track_flags[track->number] & (TRC_TRACK_HIDDEN | TRC_TRACK_PINNED))
+    return;
+  if (source != NULL && self->track_flags[source->number] & TRC_TRACK_HIDDEN)
+    return;
+  add_track (self, track, &self->scrolled_height);
 }
 
 static void
 list_derived (Lister *lister, const TrcDevice *device, const TrcTrack *source)
 {
-  const TrcAnalysis *analysis = lister->timeline->model->analysis;
-
-  for (; analysis != NULL && lister->next_derived < analysis->tracks.len; lister->next_derived++)
+  for (const TrcTrack *track = peek_derived (lister, device, source); track != NULL;
+       track = peek_derived (lister, device, source))
     {
-      const TrcDerivedTrack *derived =
-          (const TrcDerivedTrack *) analysis->tracks.data[lister->next_derived];
-
-      if (derived->track.device != device || derived->source != source)
-        break;
-      list_track (lister, &derived->track, source);
+      lister->next_derived++;
+      list_track (lister, track, source);
     }
 }
 
@@ -226,19 +276,12 @@ guint
 trc_timeline_row_at (const TrcTimeline *self, double y)
 {
   gboolean pinned = y < trc_timeline_get_scrolled_top (self);
-  guint low = pinned ? 0 : self->n_pinned;
-  guint end = pinned ? self->n_pinned : (guint) self->rows.len, high = end;
+  guint first = pinned ? 0 : self->n_pinned;
+  guint end = pinned ? self->n_pinned : (guint) self->rows.len;
+  guint row = TRC_LOWER_BOUND (i, first, end,
+                               trc_timeline_row_top (self, i) + self->rows.data[i].height <= y);
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (trc_timeline_row_top (self, middle) + self->rows.data[middle].height <= y)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low < end && y >= self->rows_top ? low : TRC_NO_ROW;
+  return row < end && y >= self->rows_top ? row : TRC_NO_ROW;
 }
 
 guint
