@@ -211,10 +211,8 @@ void
 tracery_flame_graph_draw (TraceryFlameGraph *self, cairo_t *cr, int width, int height)
 {
   g_return_if_fail (TRACERY_IS_FLAME_GRAPH (self));
-  g_return_if_fail (cr != NULL);
 
-  draw (trc_flame_graph_get_painter (self), cr, CLAMP (width, 0, TRC_MAX_PICTURE_SIZE),
-        CLAMP (height, 0, TRC_MAX_PICTURE_SIZE));
+  trc_picture_draw (draw, trc_flame_graph_get_painter (self), cr, width, height);
 }
 
 /**
@@ -241,7 +239,6 @@ tracery_flame_graph_write (TraceryFlameGraph *self,
                            GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_FLAME_GRAPH (self), FALSE);
-  g_return_val_if_fail (format != NULL && G_IS_OUTPUT_STREAM (stream), FALSE);
 
   return trc_picture_write (draw, trc_flame_graph_get_painter (self), format, width, height, stream,
                             cancellable, error);

@@ -250,10 +250,8 @@ void
 tracery_timeline_draw (TraceryTimeline *self, cairo_t *cr, int width, int height)
 {
   g_return_if_fail (TRACERY_IS_TIMELINE (self));
-  g_return_if_fail (cr != NULL);
 
-  draw (trc_timeline_get_painter (self), cr, CLAMP (width, 0, TRC_MAX_PICTURE_SIZE),
-        CLAMP (height, 0, TRC_MAX_PICTURE_SIZE));
+  trc_picture_draw (draw, trc_timeline_get_painter (self), cr, width, height);
 }
 
 /**
@@ -280,7 +278,6 @@ tracery_timeline_write (TraceryTimeline *self,
                         GError **error)
 {
   g_return_val_if_fail (TRACERY_IS_TIMELINE (self), FALSE);
-  g_return_val_if_fail (format != NULL && G_IS_OUTPUT_STREAM (stream), FALSE);
 
   return trc_picture_write (draw, trc_timeline_get_painter (self), format, width, height, stream,
                             cancellable, error);

@@ -8,6 +8,8 @@
 #include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
 
+#define MAX_SIZE 32000
+
 typedef struct
 {
   GOutputStream *stream;
@@ -26,6 +28,14 @@ write_bytes (void *data, const unsigned char *bytes, unsigned int size)
              : CAIRO_STATUS_WRITE_ERROR;
 }
 
+void
+trc_picture_draw (TrcDrawFunc draw, gpointer painter, cairo_t *cr, int width, int height)
+{
+  g_return_if_fail (cr != NULL);
+
+  draw (painter, cr, CLAMP (width, 0, MAX_SIZE), CLAMP (height, 0, MAX_SIZE));
+}
+
 gboolean
 trc_picture_write (TrcDrawFunc draw,
                    gpointer painter,
@@ -41,9 +51,12 @@ trc_picture_write (TrcDrawFunc draw,
   cairo_status_t status;
   cairo_t *cr;
 
-  if (width < 1 || height < 1 || width > TRC_MAX_PICTURE_SIZE || height > TRC_MAX_PICTURE_SIZE)
+  g_return_val_if_fail (format != NULL, FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  if (width < 1 || height < 1 || width > MAX_SIZE || height > MAX_SIZE)
     return trc_fail (error, G_IO_ERROR_INVALID_ARGUMENT,
-                     _ ("A picture’s width and height must be from 1 to %d"), TRC_MAX_PICTURE_SIZE);
+                     _ ("A picture’s width and height must be from 1 to %d"), MAX_SIZE);
 
   if (g_ascii_strcasecmp (format, "png") == 0)
     surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);

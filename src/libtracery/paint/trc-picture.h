@@ -7,9 +7,11 @@
 #include <cairo.h>
 #include <gio/gio.h>
 
-#define TRC_MAX_PICTURE_SIZE 32000
+/* What the public `draw` and `write` of every painter do. */
 
 typedef void (*TrcDrawFunc) (gpointer painter, cairo_t *cr, int width, int height);
+
+void trc_picture_draw (TrcDrawFunc draw, gpointer painter, cairo_t *cr, int width, int height);
 
 /* Draws once and writes the result as "png", "svg" or "pdf". */
 TRC_PRIVATE_API

@@ -4,6 +4,8 @@
 
 #include "trc-flame-private.h"
 
+#include "base/trc-search.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -85,18 +87,10 @@ find_in_row (const TrcFlame *self, gsize row, double from_x, double to_x)
 int
 trc_flame_measure_height (TrcFlame *self)
 {
-  gsize low = 1, high = self->graph->rows.len - 1;
+  gsize n_rows = TRC_LOWER_BOUND (row, 1, self->graph->rows.len - 1,
+                                  find_in_row (self, row, 1e-3, self->width - 1e-3) != TRC_NO_BOX);
 
-  while (low < high)
-    {
-      gsize middle = low + (high - low) / 2;
-
-      if (find_in_row (self, middle, 1e-3, self->width - 1e-3) != TRC_NO_BOX)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return (int) MIN ((gint64) low * trc_flame_get_row_height (self), G_MAXINT / 2);
+  return (int) MIN ((gint64) n_rows * trc_flame_get_row_height (self), G_MAXINT / 2);
 }
 
 static TrcZoom

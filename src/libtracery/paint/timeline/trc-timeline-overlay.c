@@ -8,9 +8,6 @@
 
 #include <math.h>
 
-/* More would hide the events, and slow the frame. */
-#define MAX_ARROWS 48
-
 static void
 clip_to_row (const TrcTimeline *self, TrcCanvas *canvas, guint row)
 {
@@ -125,7 +122,7 @@ draw_arrows (TrcTimeline *self, TrcCanvas *canvas)
   cairo_clip (cr);
   cairo_set_line_width (cr, 1.25);
 
-  for (guint i = 0; i < MIN (self->overlay.arrows->len, MAX_ARROWS); i++)
+  for (guint i = 0; i < MIN (self->overlay.arrows->len, TRC_MAX_ARROWS); i++)
     {
       TrcArrow arrow = g_array_index (self->overlay.arrows, TrcArrow, i);
       double x0, y0, x1, y1, bend;

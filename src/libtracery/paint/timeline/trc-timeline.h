@@ -70,6 +70,9 @@ typedef struct
   guint64 to;
 } TrcArrow;
 
+/* More would hide the events, and slow the frame. */
+#define TRC_MAX_ARROWS 48
+
 /* What the user is doing, drawn over the events. The app changes it in place. */
 typedef struct
 {
