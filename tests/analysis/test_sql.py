@@ -59,6 +59,15 @@ class Sql(TestCase):
         self.assertEqual(cli_json("query", sql, path), [
             {"value": 7, "label": 'v"', "function": "leaf", "line": 20, "caller": "main"}])
 
+    def test_rows_are_arranged_by_value(self):
+        values = [-1e300, 1.5, 2, 5, 9.5, 2.0**53, 2**53 + 1, 2.0**53 + 2, 2**63 - 1, 2.0**63, "a"]
+        listed = ", ".join(f"({value!r})" for value in values[1::2] + values[::2])
+        table = Tracery.Document().query(f"VALUES (NULL), {listed}", None)
+        for descending in (False, True):
+            arranged = table.arrange(None, "column1", descending, None)
+            self.assertEqual([row["column1"] for row in rows(arranged)],
+                             values[::-1 if descending else 1] + [None])
+
     def test_only_reading(self):
         target = self.dir / "made.db"
         for sql in ["DELETE FROM events", "DROP TABLE events", "CREATE TABLE t (a)", "",

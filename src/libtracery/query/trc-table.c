@@ -109,16 +109,34 @@ trc_table_find_column (const TrcTable *table, const char *key)
   return TRC_NONE;
 }
 
+/* Exactly, although a double cannot hold every integer. */
+static int
+compare_integer_with_real (gint64 integer, double real)
+{
+  double rounded = (double) integer;
+
+  if (rounded != real)
+    return TRC_COMPARE (rounded, real);
+  return real >= 0x1p63 ? -1 : TRC_COMPARE (integer, (gint64) real);
+}
+
+/* Nulls, then numbers of any type by their value, then texts. */
 static int
 compare_cells (const TrcCell *a, const TrcCell *b)
 {
-  if (a->type != b->type)
-    return TRC_COMPARE (a->type, b->type);
-  if (a->type == TRC_CELL_TEXT)
+  if (a->type == TRC_CELL_TEXT && b->type == TRC_CELL_TEXT)
     return strcmp (a->text, b->text);
-  if (a->type == TRC_CELL_REAL)
+  if (a->type == TRC_CELL_TEXT || b->type == TRC_CELL_TEXT || a->type == TRC_CELL_NULL ||
+      b->type == TRC_CELL_NULL)
+    return TRC_COMPARE (a->type, b->type);
+
+  if (a->type == TRC_CELL_REAL && b->type == TRC_CELL_REAL)
     return TRC_COMPARE (a->real, b->real);
-  return a->type != TRC_CELL_NULL ? TRC_COMPARE (a->integer, b->integer) : 0;
+  if (b->type == TRC_CELL_REAL)
+    return compare_integer_with_real (a->integer, b->real);
+  if (a->type == TRC_CELL_REAL)
+    return -compare_integer_with_real (b->integer, a->real);
+  return TRC_COMPARE (a->integer, b->integer);
 }
 
 typedef struct
