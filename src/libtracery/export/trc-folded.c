@@ -1,132 +1,263 @@
 /* SPDX-License-Identifier: MIT */
 
 /* A call tree as folded stacks: a line for each, with its frames joined by
- * semicolons and then its weight, in the order of their bytes. */
+ * semicolons and then its weight, in the order of their bytes.
+ *
+ * The text can be the square of the tree's size, so the tree is sorted and not the lines. */
 
 #include "query/calls/trc-call-tree.h"
 
 #include "base/trc-escape.h"
+#include "base/trc-search.h"
 
 #define NO_STACK "[no stack]"
-#define WEIGHT_SIZE sizeof " -9223372036854775807"
+#define NUMBER_SIZE sizeof " -9223372036854775807"
 #define CHUNK_SIZE ((gsize) 64 << 10)
 
+/* What follows a caller's text: a name and a weight, which end a line, or a name and a semicolon,
+ * which begin all the lines below. A name may hold spaces, so others can sort between the two. */
 typedef struct
 {
-  char *text; /* with room for the weight */
-  gint64 weight;
-} Line;
+  const char *name;
+  guint32 caller;
+  guint32 call;
+  gint64 weight; /* 0 for the lines below */
+} Piece;
 
+/* Stacks that differ only in lines or addresses have one text, and are one call.
+ * Call 0 stands above all others. */
 typedef struct
 {
-  TRC_VEC (Line) lines;
-  TRC_VEC (char) path;     /* each frame followed by a semicolon */
-  TRC_VEC (gsize) lengths; /* of `path` before each frame */
+  TrcStrings *names;
+  GString *text;  /* the name in hand */
+  TrcIndex calls; /* pairs of a caller and a name */
+  TRC_VEC (gint64) weights;
+  TRC_VEC (Piece) pieces;
 } Folded;
 
 static void
 folded_clear (Folded *self)
 {
-  TRC_VEC_FOREACH (line, &self->lines)
-    g_free (line->text);
-  trc_vec_clear (&self->lines);
-  trc_vec_clear (&self->path);
-  trc_vec_clear (&self->lengths);
+  g_clear_pointer (&self->names, trc_strings_free);
+  g_string_free (self->text, TRUE);
+  trc_index_clear (&self->calls);
+  trc_vec_clear (&self->weights);
+  trc_vec_clear (&self->pieces);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Folded, folded_clear)
 
-static gboolean
-add_line (Folded *self, const char *text, gsize length, gint64 weight)
-{
-  char *copy;
-
-  if (weight == 0)
-    return TRUE;
-  if (!trc_vec_reserve (&self->lines, self->lines.len + 1) ||
-      (copy = trc_new (char, length + WEIGHT_SIZE)) == NULL)
-    return FALSE;
-
-  memcpy (copy, text, length);
-  copy[length] = '\0';
-  self->lines.data[self->lines.len++] = (Line){ copy, weight };
-  return TRUE;
-}
-
-/* The format has no escapes, so a control character other than a tab, which could forge a line,
- * becomes a space. */
-static gboolean
-enter (Folded *self, const TrcCallTree *tree, guint32 stack)
+static const char *
+get_name (const TrcCallTree *tree, guint32 stack, char address[NUMBER_SIZE])
 {
   const TrcFrame *frame = &tree->stacks->frames.data[trc_stacks_top (tree->stacks, stack)];
-  const char *name = trc_strings_get (tree->functions.names, trc_call_tree_function (tree, stack));
-  char address[WEIGHT_SIZE];
 
-  if (frame->function == 0 && (frame->address != 0 || frame->file == 0))
+  if (frame->function != 0 || (frame->address == 0 && frame->file != 0))
+    return trc_strings_get (tree->functions.names, trc_call_tree_function (tree, stack));
+
+  g_snprintf (address, NUMBER_SIZE, "0x%" G_GINT64_MODIFIER "x", frame->address);
+  return address;
+}
+
+/* Gives TRC_NONE when memory has run out. */
+static guint32
+add_call (Folded *self, guint32 caller, const GString *name)
+{
+  guint32 name_id = trc_strings_add (self->names, name->str, name->len);
+  guint32 call = trc_index_add (&self->calls, trc_pair (caller, name_id));
+
+  if (call == TRC_NONE || !trc_vec_extend (&self->weights, (gsize) call + 1))
+    return TRC_NONE;
+  return call;
+}
+
+/* The format has no escapes. So a control character other than a tab, which could forge a line,
+ * becomes a space, and a name with a semicolon sorts as the two frames that it reads as. */
+static guint32
+add_frame (Folded *self, guint32 call, const char *name, gint64 weight)
+{
+  GString *text = g_string_truncate (self->text, 0);
+
+  for (; *name != '\0' && call != TRC_NONE; name++)
     {
-      g_snprintf (address, sizeof address, "0x%" G_GINT64_MODIFIER "x", frame->address);
-      name = address;
+      if (*name == ';')
+        {
+          call = add_call (self, call, text);
+          g_string_truncate (text, 0);
+        }
+      else if (trc_is_c1_control (name))
+        {
+          g_string_append_c (text, ' ');
+          name++;
+        }
+      else if (g_ascii_iscntrl (*name) && *name != '\t')
+        g_string_append_c (text, ' ');
+      else
+        g_string_append_c (text, *name);
     }
-  if (!trc_vec_push (&self->lengths, self->path.len) ||
-      !trc_vec_reserve (&self->path, self->path.len + strlen (name) + 1))
-    return FALSE;
 
-  for (; *name != '\0'; name++)
-    {
-      gboolean is_c1 = trc_is_c1_control (name);
-
-      self->path.data[self->path.len++] =
-          (char) (is_c1 || (g_ascii_iscntrl (*name) && *name != '\t') ? ' ' : *name);
-      name += is_c1;
-    }
-  self->path.data[self->path.len++] = ';';
-  return add_line (self, self->path.data, self->path.len - 1, tree->self[stack]);
+  if (call != TRC_NONE)
+    call = add_call (self, call, text);
+  if (call != TRC_NONE)
+    self->weights.data[call] = trc_add (self->weights.data[call], weight);
+  return call;
 }
 
 static gboolean
-collect (Folded *self, const TrcCallTree *tree, GCancellable *cancellable, GError **error)
+merge_stacks (Folded *self, const TrcCallTree *tree, GCancellable *cancellable, GError **error)
 {
+  g_autofree guint32 *call_of_stack = trc_new0 (guint32, trc_stacks_count (tree->stacks));
   g_auto (TrcTreeWalk) walk = { 0 };
 
+  if (call_of_stack == NULL || add_call (self, TRC_NONE, self->text) == TRC_NONE)
+    return trc_fail_memory (error);
+  if (add_frame (self, 0, NO_STACK, tree->self[0]) == TRC_NONE)
+    return trc_fail_memory (error);
   if (!trc_tree_walk_init (&walk, tree, error))
     return FALSE;
+
   for (gsize i = 0; trc_tree_walk_next (&walk); i++)
     {
+      guint32 stack = walk.stack;
+      guint32 caller = call_of_stack[trc_stacks_parent (tree->stacks, stack)];
+      char address[NUMBER_SIZE];
+
       if (!trc_keep_going (cancellable, i, error))
         return FALSE;
-      if (!walk.is_leaving && !enter (self, tree, walk.stack))
+      if (walk.is_leaving)
+        continue;
+
+      call_of_stack[stack] =
+          add_frame (self, caller, get_name (tree, stack, address), tree->self[stack]);
+      if (call_of_stack[stack] == TRC_NONE)
         return trc_fail_memory (error);
-      if (walk.is_leaving && self->lengths.len > 0)
-        self->path.len = self->lengths.data[--self->lengths.len];
     }
-  return add_line (self, NO_STACK, strlen (NO_STACK), tree->self[0]) || trc_fail_memory (error);
+  return trc_strings_check (self->names, error);
+}
+
+static void
+format_ending (const Piece *piece, char ending[NUMBER_SIZE])
+{
+  if (piece->weight != 0)
+    g_snprintf (ending, NUMBER_SIZE, " %" G_GINT64_FORMAT, piece->weight);
+  else
+    g_strlcpy (ending, ";", NUMBER_SIZE);
+}
+
+/* The start of a piece's text from a position in its name on: enough to tell it from an ending. */
+static void
+format_rest (const Piece *piece, gsize position, char rest[2 * NUMBER_SIZE])
+{
+  gsize length = strnlen (piece->name + position, NUMBER_SIZE);
+
+  memcpy (rest, piece->name + position, length);
+  format_ending (piece, rest + length);
 }
 
 static int
-compare_lines (const void *a, const void *b)
+compare_pieces (const void *first, const void *second)
 {
-  return strcmp (((const Line *) a)->text, ((const Line *) b)->text);
+  const Piece *a = first;
+  const Piece *b = second;
+  char a_rest[2 * NUMBER_SIZE];
+  char b_rest[2 * NUMBER_SIZE];
+  gsize i = 0;
+
+  if (a->caller != b->caller)
+    return TRC_COMPARE (a->caller, b->caller);
+
+  while (a->name[i] != '\0' && a->name[i] == b->name[i])
+    i++;
+  if (a->name[i] != '\0' && b->name[i] != '\0')
+    return TRC_COMPARE ((guchar) a->name[i], (guchar) b->name[i]);
+
+  format_rest (a, i, a_rest);
+  format_rest (b, i, b_rest);
+  return strcmp (a_rest, b_rest);
 }
 
-/* Stacks that differ only in lines or addresses have one text. A name may hold
- * spaces, so the weights that are then appended can change the order. */
-static void
-merge_and_sort (Folded *self)
+static gboolean
+sort_pieces (Folded *self, GError **error)
 {
-  Line *lines = self->lines.data;
+  guint32 n_calls = (guint32) self->weights.len;
+  g_autofree guint8 *has_callees = trc_new0 (guint8, n_calls);
 
-  qsort (lines, self->lines.len, sizeof *lines, compare_lines);
-  for (gsize i = 0; i < self->lines.len; i++)
+  if (has_callees == NULL)
+    return trc_fail_memory (error);
+
+  /* A caller's number is below those of its callees. */
+  for (guint32 call = n_calls - 1; call > 0; call--)
     {
-      if (i + 1 < self->lines.len && compare_lines (&lines[i], &lines[i + 1]) == 0)
-        {
-          lines[i + 1].weight = trc_add (lines[i + 1].weight, lines[i].weight);
-          lines[i].weight = 0;
-        }
-      g_snprintf (lines[i].text + strlen (lines[i].text), WEIGHT_SIZE, " %" G_GINT64_FORMAT,
-                  lines[i].weight);
+      Piece piece = { .name = trc_strings_get (self->names, (guint32) self->calls.keys.data[call]),
+                      .caller = (guint32) (self->calls.keys.data[call] >> 32),
+                      .call = call };
+
+      has_callees[piece.caller] = TRUE;
+      if (has_callees[call] && !trc_vec_push (&self->pieces, piece))
+        return trc_fail_memory (error);
+      piece.weight = self->weights.data[call];
+      if (piece.weight != 0 && !trc_vec_push (&self->pieces, piece))
+        return trc_fail_memory (error);
     }
-  qsort (lines, self->lines.len, sizeof *lines, compare_lines);
+  if (self->pieces.len > 1)
+    qsort (self->pieces.data, self->pieces.len, sizeof (Piece), compare_pieces);
+  return TRUE;
+}
+
+/* Where the writing of one caller's pieces has got to. */
+typedef struct
+{
+  guint32 caller;
+  gsize next_piece;
+  gsize path_length;
+} Level;
+
+static gboolean
+write_lines (const Folded *self, GOutputStream *stream, GCancellable *cancellable, GError **error)
+{
+  const Piece *pieces = self->pieces.data;
+  g_autoptr (GString) chunk = g_string_new (NULL);
+  trc_autovec TRC_VEC (char) path = { 0 };
+  trc_autovec TRC_VEC (Level) outer = { 0 };
+  Level level = { 0 };
+
+  for (gsize n_written = 0; n_written < self->pieces.len; n_written++)
+    {
+      const Piece *piece;
+      char ending[NUMBER_SIZE];
+      char *end;
+
+      while (outer.len > 0 && (level.next_piece == self->pieces.len ||
+                               pieces[level.next_piece].caller != level.caller))
+        level = outer.data[--outer.len];
+      piece = &pieces[level.next_piece++];
+
+      if (!trc_vec_reserve (&path, level.path_length + strlen (piece->name) + NUMBER_SIZE))
+        return trc_fail_memory (error);
+      format_ending (piece, ending);
+      end = g_stpcpy (path.data + level.path_length, piece->name);
+      end = g_stpcpy (end, ending);
+
+      if (piece->weight == 0)
+        {
+          if (!trc_vec_push (&outer, level))
+            return trc_fail_memory (error);
+          level.caller = piece->call;
+          level.next_piece =
+              TRC_LOWER_BOUND (i, 0, self->pieces.len, pieces[i].caller < piece->call);
+          level.path_length = (gsize) (end - path.data);
+          continue;
+        }
+
+      g_string_append_len (chunk, path.data, end - path.data);
+      g_string_append_c (chunk, '\n');
+      if (chunk->len < CHUNK_SIZE)
+        continue;
+      if (!g_output_stream_write_all (stream, chunk->str, chunk->len, NULL, cancellable, error))
+        return FALSE;
+      g_string_truncate (chunk, 0);
+    }
+  return g_output_stream_write_all (stream, chunk->str, chunk->len, NULL, cancellable, error);
 }
 
 gboolean
@@ -135,23 +266,11 @@ trc_call_tree_write_folded (const TrcCallTree *tree,
                             GCancellable *cancellable,
                             GError **error)
 {
-  g_autoptr (GString) chunk = g_string_new (NULL);
-  g_auto (Folded) self = { 0 };
+  g_auto (Folded) self = { .names = trc_strings_new (), .text = g_string_new (NULL) };
 
-  if (!collect (&self, tree, cancellable, error))
+  if (!merge_stacks (&self, tree, cancellable, error))
     return FALSE;
-  if (self.lines.len > 0)
-    merge_and_sort (&self);
-
-  for (gsize i = 0; i < self.lines.len; i++)
-    {
-      if (self.lines.data[i].weight != 0)
-        g_string_append_c (g_string_append (chunk, self.lines.data[i].text), '\n');
-      if (chunk->len < CHUNK_SIZE && i + 1 < self.lines.len)
-        continue;
-      if (!g_output_stream_write_all (stream, chunk->str, chunk->len, NULL, cancellable, error))
-        return FALSE;
-      g_string_truncate (chunk, 0);
-    }
-  return TRUE;
+  if (!sort_pieces (&self, error))
+    return FALSE;
+  return write_lines (&self, stream, cancellable, error);
 }
