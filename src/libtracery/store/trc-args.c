@@ -92,6 +92,19 @@ trc_arg_to_real (const TrcArg *arg, double *value)
   return end == NULL || *end == '\0';
 }
 
+/* With its mark, the text still fits a pool of strings. Programs read it too, so it is not
+ * translated. */
+static char *
+dup_marked_start (const char *text, gsize size)
+{
+  g_autofree char *mark = g_strdup_printf ("… [cut from %" G_GSIZE_FORMAT " bytes]", size);
+  g_autofree char *start = g_utf8_make_valid (text, TRC_MAX_STRING);
+  char *end = g_utf8_find_prev_char (start, start + TRC_MAX_STRING - strlen (mark));
+
+  *end = '\0';
+  return g_strconcat (start, mark, NULL);
+}
+
 char *
 trc_arg_to_text (const TrcArg *arg)
 {
@@ -106,7 +119,9 @@ trc_arg_to_text (const TrcArg *arg)
     case TRC_ARG_DOUBLE:
       return g_strdup (g_ascii_dtostr (text, sizeof text, arg->real));
     case TRC_ARG_TEXT:
-      return g_utf8_make_valid (arg->text, (gssize) MIN (arg->size, TRC_MAX_STRING));
+      if (arg->size > TRC_MAX_STRING)
+        return dup_marked_start (arg->text, arg->size);
+      return g_utf8_make_valid (arg->text, (gssize) arg->size);
     default:
       return g_strdup ("");
     }
