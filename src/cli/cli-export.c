@@ -22,23 +22,23 @@ write_chrome_json (GOutputStream *stream, GCancellable *cancellable, gpointer da
           _ ("Only a capture has the events that Chrome trace JSON holds. Try --to pprof"));
       return FALSE;
     }
-  events = tracery_document_find_events (cli->document, cli->filter, NULL, error);
-  return events != NULL && tracery_event_set_write_chrome_json (events, stream, NULL, error);
+  events = tracery_document_find_events (cli->document, cli->filter, cancellable, error);
+  if (events == NULL)
+    return FALSE;
+  return tracery_event_set_write_chrome_json (events, stream, cancellable, error);
 }
 
 static gboolean
-write_pprof (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
+write_pprof (GOutputStream *stream, GCancellable *cancellable, gpointer tree, GError **error)
 {
-  Cli *cli = data;
-  g_autoptr (TraceryCallTree) tree = cli_compute_call_tree (cli, cli->document, error);
-
-  return tree != NULL && tracery_call_tree_write_pprof (tree, stream, NULL, error);
+  return tracery_call_tree_write_pprof (tree, stream, cancellable, error);
 }
 
 static gboolean
 run (Cli *cli, GError **error)
 {
   gboolean is_pprof = g_strcmp0 (target, "pprof") == 0;
+  g_autoptr (TraceryCallTree) tree = NULL;
 
   if (!is_pprof && g_strcmp0 (target, "chrome-json") != 0)
     return cli_fail_usage (error, _ ("--to must be chrome-json or pprof"));
@@ -46,8 +46,15 @@ run (Cli *cli, GError **error)
     return cli_fail_usage (error, _ ("%s does not go with %s"), "--by", "--to chrome-json");
   if (cli->output_path == NULL)
     return cli_fail_usage (error, _ ("Name the file with --output"));
-  return cli_open (cli, cli->arguments, error) &&
-         cli_write (cli, is_pprof ? write_pprof : write_chrome_json, cli, error);
+  if (!cli_open (cli, cli->arguments, error))
+    return FALSE;
+  if (!is_pprof)
+    return cli_write (cli, write_chrome_json, cli, error);
+
+  tree = cli_compute_call_tree (cli, cli->document, error);
+  if (tree == NULL)
+    return FALSE;
+  return cli_write (cli, write_pprof, tree, error);
 }
 
 const CliCommand cli_export = {

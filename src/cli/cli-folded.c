@@ -5,7 +5,7 @@
 static gboolean
 write_folded (GOutputStream *stream, GCancellable *cancellable, gpointer tree, GError **error)
 {
-  return tracery_call_tree_write_folded (tree, stream, NULL, error);
+  return tracery_call_tree_write_folded (tree, stream, cancellable, error);
 }
 
 static gboolean

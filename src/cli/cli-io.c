@@ -118,24 +118,42 @@ cli_open (Cli *cli, char **paths, GError **error)
 }
 
 static gboolean
-check_output (Cli *cli, GFile *file, GError **error)
+write_file (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error)
 {
-  return cli->other_document == NULL ||
-         tracery_document_check_output (cli->other_document, file, error);
+  g_autoptr (GFile) file = g_file_new_for_path (cli->output_path);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  CliInterrupt *interrupt = NULL;
+  gboolean done;
+
+  if (cli->other_document != NULL &&
+      !tracery_document_check_output (cli->other_document, file, error))
+    return FALSE;
+
+  /* A pipe leaves nothing behind, and waiting for its reader cannot be cancelled. */
+  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_SPECIAL)
+    interrupt = cli_interrupt_begin (cancellable);
+
+  /* Rows are written with the current cancellable. */
+  g_cancellable_push_current (cancellable);
+  done = tracery_document_write_file (cli->document, file, func, data, cancellable, error);
+  g_cancellable_pop_current (cancellable);
+
+  cli_show_progress (NULL, 0);
+  g_clear_pointer (&interrupt, cli_interrupt_end);
+  return done;
 }
 
 gboolean
 cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error)
 {
   g_autoptr (GOutputStream) stream = NULL;
-  g_autoptr (GFile) file = NULL;
   gboolean done;
 
-  if (cli->output_path == NULL || g_str_equal (cli->output_path, "-"))
-    done = func (stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE), NULL, data, error);
-  else
-    done = check_output (cli, file = g_file_new_for_path (cli->output_path), error) &&
-           tracery_document_write_file (cli->document, file, func, data, NULL, error);
+  if (cli->output_path != NULL && !g_str_equal (cli->output_path, "-"))
+    return write_file (cli, func, data, error);
+
+  stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+  done = func (stream, NULL, data, error);
   cli_show_progress (NULL, 0);
   return done;
 }

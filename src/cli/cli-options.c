@@ -103,7 +103,14 @@ static const GOptionEntry filter_options[] = {
 };
 
 static void
-add_shared_options (GOptionGroup *group, Cli *cli, CliFlags flags)
+add_options (GArray *options, const GOptionEntry *entries)
+{
+  for (; entries != NULL && entries->long_name != NULL; entries++)
+    g_array_append_val (options, *entries);
+}
+
+static void
+add_shared_options (GArray *options, Cli *cli, CliFlags flags)
 {
   const GOptionEntry sample_options[] = {
     { "type", 0, 0, G_OPTION_ARG_STRING, &cli->sample_type,
@@ -134,7 +141,53 @@ add_shared_options (GOptionGroup *group, Cli *cli, CliFlags flags)
 
   for (guint i = 0; i < G_N_ELEMENTS (sets); i++)
     if (flags & 1U << i)
-      g_option_group_add_entries (group, sets[i]);
+      add_options (options, sets[i]);
+}
+
+/* Whether a word begins with an option that takes a value. */
+static gboolean
+takes_value (const GOptionEntry *options, const char *word)
+{
+  if (word[0] != '-' || word[1] == '\0')
+    return FALSE;
+
+  for (const GOptionEntry *option = options; option->long_name != NULL; option++)
+    {
+      gboolean is_named = word[1] == '-' ? g_str_equal (word + 2, option->long_name)
+                                         : word[1] == option->short_name;
+
+      if (is_named)
+        return option->arg != G_OPTION_ARG_NONE && !(option->flags & G_OPTION_FLAG_NO_ARG);
+    }
+  return FALSE;
+}
+
+/* GOption does not know `-n1` for `-n 1`, as other programs do. */
+static char **
+detach_values (const GOptionEntry *options, char **words)
+{
+  g_autoptr (GStrvBuilder) detached = g_strv_builder_new ();
+
+  while (*words != NULL && !g_str_equal (*words, "--"))
+    {
+      const char *word = *words++;
+      gboolean has_value = takes_value (options, word);
+
+      if (has_value && word[1] != '-' && word[2] != '\0')
+        {
+          const char option[] = { '-', word[1], '\0' };
+
+          g_strv_builder_add_many (detached, option, word + 2, NULL);
+          continue;
+        }
+
+      g_strv_builder_add (detached, word);
+      /* The value may itself look like an option. */
+      if (has_value && *words != NULL)
+        g_strv_builder_add (detached, *words++);
+    }
+  g_strv_builder_addv (detached, (const char **) words);
+  return g_strv_builder_end (detached);
 }
 
 static gboolean
@@ -153,7 +206,7 @@ check_values (Cli *cli, GError **error)
 }
 
 gboolean
-cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
+cli_parse (Cli *cli, const CliCommand *command, char **args, GError **error)
 {
   const GOptionEntry common_options[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &cli->output_path,
@@ -166,19 +219,24 @@ cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error)
   g_autoptr (GOptionContext) context = g_option_context_new (_ (command->synopsis));
   g_autofree char *examples = g_strconcat (_ ("Examples:"), "\n", command->examples, NULL);
   GOptionGroup *group = g_option_group_new ("", "", "", cli, NULL);
+  g_autoptr (GArray) options = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
+  g_auto (GStrv) words = NULL;
 
   cli->filter = tracery_filter_new ();
   cli->limit = G_MAXINT;
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
-  if (command->options != NULL)
-    g_option_group_add_entries (group, command->options);
-  add_shared_options (group, cli, command->flags);
-  g_option_group_add_entries (group, common_options);
+  add_options (options, command->options);
+  add_shared_options (options, cli, command->flags);
+  add_options (options, common_options);
+  g_option_group_add_entries (group, (GOptionEntry *) options->data);
   g_option_context_set_main_group (context, group);
   g_option_context_set_summary (context, _ (command->summary));
   g_option_context_set_description (context, examples);
 
-  if (!g_option_context_parse_strv (context, args, error) || !check_values (cli, error))
+  words = detach_values ((GOptionEntry *) options->data, args);
+  if (!g_option_context_parse_strv (context, &words, error))
+    return FALSE;
+  if (!check_values (cli, error))
     return FALSE;
 
   /* What programs read is the same in every locale. */

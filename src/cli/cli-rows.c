@@ -214,8 +214,8 @@ cli_rows_finish (CliRows *rows, GError **error)
     align_row (rows, (char **) rows->cells->pdata + i);
   g_ptr_array_set_size (rows->cells, 0);
 
-  done = g_output_stream_write_all (rows->stream, rows->buffer->str, rows->buffer->len, NULL, NULL,
-                                    error);
+  done = g_output_stream_write_all (rows->stream, rows->buffer->str, rows->buffer->len, NULL,
+                                    g_cancellable_get_current (), error);
   g_string_truncate (rows->buffer, 0);
   return done;
 }

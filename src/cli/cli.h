@@ -85,7 +85,7 @@ extern const CliCommand cli_export;
   (g_set_error ((error), G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
 
 /* Parses what follows the command's name. */
-gboolean cli_parse (Cli *cli, const CliCommand *command, char ***args, GError **error);
+gboolean cli_parse (Cli *cli, const CliCommand *command, char **args, GError **error);
 void cli_clear (Cli *cli);
 
 /* Loads paths into `cli->document`, and reports its diagnostics. */
@@ -106,6 +106,13 @@ TracerySourceFinder *cli_make_source_finder (Cli *cli);
 
 /* Writes to the file of --output, or to standard output. */
 gboolean cli_write (Cli *cli, TraceryWriteFunc func, gpointer data, GError **error);
+
+/* Between these calls, a signal that would end the program cancels instead. The second call then
+ * ends the program by that signal. */
+typedef struct _CliInterrupt CliInterrupt;
+
+CliInterrupt *cli_interrupt_begin (GCancellable *cancellable);
+void cli_interrupt_end (CliInterrupt *self);
 
 /* A line on standard error. */
 void cli_report (const char *prefix, const char *message);

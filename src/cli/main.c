@@ -25,12 +25,11 @@ static int
 run (const CliCommand *command, char **argv)
 {
   g_autofree char *program = g_strconcat ("tracery-cli ", command->name, NULL);
-  g_auto (GStrv) args = g_strdupv (argv);
   g_autoptr (GError) error = NULL;
   g_auto (Cli) cli = { 0 };
 
   g_set_prgname (program);
-  if (cli_parse (&cli, command, &args, &error) && command->run (&cli, &error))
+  if (cli_parse (&cli, command, argv, &error) && command->run (&cli, &error))
     return cli.status;
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
     return cli.status;

@@ -7,6 +7,7 @@ cli_sources = files(
   'cli-folded.c',
   'cli-gaps.c',
   'cli-info.c',
+  'cli-interrupt.c',
   'cli-io.c',
   'cli-options.c',
   'cli-query.c',

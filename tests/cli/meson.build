@@ -1,4 +1,4 @@
-foreach name : ['export', 'manners']
+foreach name : ['export', 'manners', 'output']
   test(
     'cli-' + name,
     python,

@@ -3,11 +3,15 @@
 
 import csv
 import io
+import itertools
 import json
-import resource
+import re
+import subprocess
+from collections import Counter
 from decimal import Decimal
+from pathlib import Path
 
-from harness import DATA, TestCase, cli, cli_json
+from harness import CLI, DATA, TestCase, child_environment, cli, cli_json
 from xspace import Space
 
 JAX_TRAIN = DATA / "timeline/jax-train.xplane.pb.zst"
@@ -58,6 +62,43 @@ class Export(TestCase):
             self.assertNotIn("\x1b", cli(command, path).stdout)
         self.assertEqual(len(cli("events", path).stdout.splitlines()), 1 + len(NAMES))
 
+    def test_a_cut_argument_says_so(self):
+        limit = 16 << 20
+        space = Space()
+        space.plane("/host:CPU").line("main").event("e", 0, 5, text="é" * (limit // 2) + "x")
+        path = self.write("long.xplane.pb", bytes(space))
+        texts = [cli_json("events", "--args", path)[0]["args"]["text"],
+                 cli_json("query", "SELECT value FROM args", path)[0]["value"],
+                 next(e for e in self.chrome(path) if e["ph"] == "X")["args"]["text"]]
+        for text in texts:
+            self.assertEqual(text.lstrip("é"), f"… [cut from {limit + 1} bytes]")
+            self.assertGreater(len(text.encode()), limit - 10)
+
+    def test_folded_lines_are_in_the_order_of_their_bytes(self):
+        names = ["a", "a 1", "a 10", "a 2x", "a!", "a<", "a;b", "b", "a\tb", "é"]
+        space, expected, now = Space(), Counter(), 0
+        line = space.plane("/host:CPU").line("main")
+        for outer, inner in itertools.product(names, names):
+            line.event(outer, now, 3).event(inner, now + 1, 1)
+            expected[outer] += 2
+            expected[f"{outer};{inner}"] += 1
+            now += 3
+        self.assertEqual(cli("folded", self.write("names.xplane.pb", space)).stdout.splitlines(),
+                         sorted(f"{stack} {weight}" for stack, weight in expected.items()))
+
+    def test_folded_does_not_hold_its_output(self):
+        space, depth = Space(), 1000
+        line = space.plane("/host:CPU").line("main")
+        for i in range(depth):
+            line.event("x" * 399, i, 2 * (depth - i))
+        with subprocess.Popen([CLI, "folded", self.write("deep.xplane.pb", space)],
+                              env=child_environment(), stdout=subprocess.PIPE) as process:
+            size = len(process.stdout.readline())
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            size += sum(map(len, process.stdout))
+        self.assertEqual(size, sum(400 * (i + 1) + len("2\n") for i in range(depth)))
+        self.assertLess(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024, size / 2)
+
     def test_pictures(self):
         for suffix, magic in [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]:
             for view in ("timeline", "flame"):
@@ -66,24 +107,3 @@ class Export(TestCase):
                     "--output", path, JAX_TRAIN)
                 self.assertTrue(path.read_bytes().startswith(magic))
         self.assertEqual((self.dir / "flame.png").read_bytes()[16:24], b"\0\0\1\x2c\0\0\0\xc8")
-
-    def test_a_failed_write_leaves_the_old_file(self):
-        def limit_size():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
-
-        path, old = self.hostile(), self.write("old.json", b"precious")
-        for output in (old, self.dir / "new.json"):
-            result = cli("export", "--to", "chrome-json", "-o", output, path, status=1,
-                         preexec_fn=limit_size)
-            self.assertIn(output.name, result.stderr)
-        self.assertEqual(old.read_bytes(), b"precious")
-        self.assertEqual(self.list_written(), [path.name, old.name])
-        self.assertIn("No space", cli("events", "-o", "/dev/full", path, status=1).stderr)
-
-    def test_an_input_is_never_replaced(self):
-        path, link = self.hostile(), self.dir / "link"
-        content = path.read_bytes()
-        link.symlink_to(path)
-        for output in (path, link):
-            cli("export", "--to", "pprof", "--output", output, path, status=1)
-        self.assertEqual(path.read_bytes(), content)

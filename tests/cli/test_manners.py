@@ -59,6 +59,13 @@ class Manners(TestCase):
         # Step 5 runs from 269.5 ms to 563.3 ms.
         self.assertEqual(count("--name", "train", "--start", "0.3s", "--end", "563400us"), 2)
 
+    def test_a_short_option_may_touch_its_value(self):
+        self.assertEqual(len(cli_json("top", "-n2", JAX_TRAIN)), 2)
+        self.assertEqual(len(cli_json("top", "-o-", "-n", "3", JAX_TRAIN)), 3)
+        self.assertEqual(cli_json("top", "--name", "-n2", JAX_TRAIN), [])
+        self.assertIn("-n2", cli("top", "--", "-n2", status=1, cwd=self.dir).stderr)
+        cli("top", "-nx", JAX_TRAIN, status=2)
+
     def test_standard_input(self):
         result = cli("info", "--json", "-", input=JAX_TRAIN.read_bytes(), binary=True)
         self.assertIn(b'"n_events":8875', result.stdout)
