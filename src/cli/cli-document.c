@@ -33,15 +33,23 @@ cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error)
                          : NULL;
 }
 
-TraceryAnalysis *
-cli_analyse (Cli *cli, GError **error)
+gboolean
+cli_check_timeline (Cli *cli, GError **error)
 {
   if (!cli_has_samples (cli->document))
-    return tracery_analysis_new (cli->document, NULL, error);
+    return TRUE;
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                _ ("This is a profile of samples, which has no timeline. Try “top” or “folded”"));
-  return NULL;
+  return FALSE;
+}
+
+TraceryAnalysis *
+cli_analyse (Cli *cli, GError **error)
+{
+  if (!cli_check_timeline (cli, error))
+    return NULL;
+  return tracery_analysis_new (cli->document, NULL, error);
 }
 
 TracerySourceFinder *

@@ -2,138 +2,149 @@
 
 #include "cli-table.h"
 
-#define MAX_SHOWN_STEPS 30
-
 typedef struct
 {
   const char *key;
   const char *title;
-  const char *when_empty;
   guint n_shown; /* to people */
-  TraceryTable *table;
 } Section;
 
-enum
-{
-  STEPS,
-  DEVICES,
-  GAPS,
-  SCOPES,
-  COUNTERS,
-  COMPILATIONS,
-  N_SECTIONS
+static const Section sections[] = {
+  { .key = "steps", .title = N_ ("Steps"), .n_shown = 30 },
+  { .key = "devices", .title = N_ ("Device Time"), .n_shown = G_MAXUINT },
+  { .key = "gaps", .title = N_ ("Longest Idle Gaps"), .n_shown = 5 },
+  { .key = "scopes", .title = N_ ("Op Time by Scope"), .n_shown = 10 },
+  { .key = "counters", .title = N_ ("Memory and Counters"), .n_shown = G_MAXUINT },
+  { .key = "compilations", .title = N_ ("Compilations"), .n_shown = 5 },
 };
 
 typedef struct
 {
   Cli *cli;
-  Section sections[N_SECTIONS];
-} Summary;
+  TracerySummary *summary;
+} Output;
 
 static void
-summary_clear (Summary *summary)
+add_table (GVariantBuilder *builder, TracerySummary *summary, const char *key)
 {
-  for (guint i = 0; i < N_SECTIONS; i++)
-    g_clear_object (&summary->sections[i].table);
-}
+  TraceryTable *table = tracery_summary_get_table (summary, key);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Summary, summary_clear)
+  g_variant_builder_add (builder, "{sv}", key, cli_table_to_variant (table));
+}
 
 static gboolean
 write_data (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
-  const Summary *summary = data;
+  const Output *output = data;
   g_autoptr (GVariant) object = NULL;
   GVariantBuilder builder;
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_VARDICT);
-  g_variant_builder_add (&builder, "{sv}", "origin_ns", cli_get_origin (summary->cli->document));
-  for (guint i = 0; i < N_SECTIONS; i++)
-    g_variant_builder_add (&builder, "{sv}", summary->sections[i].key,
-                           cli_table_to_variant (summary->sections[i].table));
+  g_variant_builder_add (&builder, "{sv}", "origin_ns", cli_get_origin (output->cli->document));
+  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+    add_table (&builder, output->summary, sections[i].key);
+  add_table (&builder, output->summary, "headlines");
+
   object = g_variant_ref_sink (g_variant_builder_end (&builder));
-  return cli_write_object (object, summary->cli->format, stream, error);
+  return cli_write_object (object, output->cli->format, stream, error);
 }
 
 static gboolean
-write_section (GOutputStream *stream, const Section *section, GError **error)
+write_string (GOutputStream *stream, const GString *text, GError **error)
 {
-  guint count = g_list_model_get_n_items (G_LIST_MODEL (section->table)),
-        n_more = count - MIN (count, section->n_shown);
+  return g_output_stream_write_all (stream, text->str, text->len, NULL, NULL, error);
+}
 
-  if (!g_output_stream_printf (stream, NULL, NULL, error, "%s\n", section->title))
-    return FALSE;
+/* The library has made the names in these sentences printable. */
+static gboolean
+write_sentences (GOutputStream *stream,
+                 const char *heading,
+                 TraceryTable *table,
+                 const char *separator,
+                 GError **error)
+{
+  g_autoptr (GString) text = g_string_new (heading);
+
+  g_string_append_c (text, '\n');
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (table)); i++)
+    {
+      g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (table), i);
+
+      g_string_append_printf (text, "%s%s%s\n", tracery_row_get_string (row, "title"), separator,
+                              tracery_row_get_string (row, "detail"));
+    }
+  g_string_append_c (text, '\n');
+  return write_string (stream, text, error);
+}
+
+/* A section without rows is left out; the headlines say what is missing. */
+static gboolean
+write_section (GOutputStream *stream,
+               TracerySummary *summary,
+               const Section *section,
+               GError **error)
+{
+  TraceryTable *table = tracery_summary_get_table (summary, section->key);
+  guint count = g_list_model_get_n_items (G_LIST_MODEL (table));
+  guint n_more = count - MIN (count, section->n_shown);
+  const char *title = _ (section->title);
+  g_autoptr (TraceryTable) slowest = NULL;
+  g_autoptr (GString) footer = g_string_new (NULL);
+
   if (count == 0)
-    return g_output_stream_printf (stream, NULL, NULL, error, "%s\n\n", section->when_empty);
+    return TRUE;
 
-  return cli_table_write (section->table, CLI_TEXT, section->n_shown, stream, error) &&
-         (n_more == 0 ||
-          g_output_stream_printf (stream, NULL, NULL, error,
-                                  ngettext ("and %u more\n", "and %u more\n", n_more), n_more)) &&
-         g_output_stream_write_all (stream, "\n", 1, NULL, NULL, error);
+  if (n_more > 0 && g_str_equal (section->key, "steps"))
+    {
+      slowest = tracery_table_arrange (table, NULL, "duration_ps", TRUE, NULL, error);
+      if (slowest == NULL)
+        return FALSE;
+      table = slowest;
+      title = _ ("Slowest Steps");
+    }
+
+  if (!g_output_stream_printf (stream, NULL, NULL, error, "%s\n", title))
+    return FALSE;
+  if (!cli_table_write (table, CLI_TEXT, section->n_shown, stream, error))
+    return FALSE;
+
+  if (n_more > 0)
+    g_string_append_printf (footer, ngettext ("and %u more\n", "and %u more\n", n_more), n_more);
+  g_string_append_c (footer, '\n');
+  return write_string (stream, footer, error);
 }
 
 static gboolean
 write_text (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
 {
-  Summary *summary = data;
-  Section *steps = &summary->sections[STEPS];
-  gint64 origin_ns = tracery_document_get_origin_ns (summary->cli->document);
-  g_autoptr (GDateTime) origin =
-      origin_ns > 0 ? g_date_time_new_from_unix_local (origin_ns / 1000000000) : NULL;
-  g_autofree char *time = origin != NULL ? g_date_time_format (origin, "%F %T %Z") : NULL;
+  TracerySummary *summary = ((const Output *) data)->summary;
+  TraceryTable *headlines = tracery_summary_get_table (summary, "headlines");
+  TraceryTable *capture = tracery_summary_get_table (summary, "capture");
 
-  if (g_list_model_get_n_items (G_LIST_MODEL (steps->table)) > steps->n_shown)
-    {
-      g_autoptr (TraceryTable) all = steps->table;
-
-      steps->title = _ ("Slowest Steps");
-      if ((steps->table =
-               tracery_table_arrange (all, NULL, "duration_ps", TRUE, cancellable, error)) == NULL)
-        return FALSE;
-    }
-
-  if (time != NULL &&
-      !g_output_stream_printf (stream, NULL, NULL, error, _ ("Recorded at %s\n\n"), time))
+  if (!write_sentences (stream, _ ("At a Glance"), headlines, "\n    ", error))
     return FALSE;
-  for (guint i = 0; i < N_SECTIONS; i++)
-    if (!write_section (stream, &summary->sections[i], error))
+  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+    if (!write_section (stream, summary, &sections[i], error))
       return FALSE;
-  return TRUE;
+  return write_sentences (stream, _ ("Capture"), capture, ": ", error);
 }
 
 static gboolean
 run (Cli *cli, GError **error)
 {
-  g_autoptr (TraceryAnalysis) analysis = NULL;
-  g_auto (Summary) summary = {
-    cli,
-    {
-        [STEPS] = { "steps", _ ("Steps"), CLI_NO_STEPS, MAX_SHOWN_STEPS },
-        [DEVICES] = { "devices", _ ("Device Time"), CLI_NO_OPS, G_MAXUINT },
-        [GAPS] = { "gaps", _ ("Longest Idle Gaps"), CLI_NO_GAPS, 5 },
-        [SCOPES] = { "scopes", _ ("Op Time by Scope"), CLI_NO_OPS, 10 },
-        [COUNTERS] = { "counters", _ ("Memory and Counters"),
-                       _ ("None were recorded. Allocators report only on GPUs and TPUs, at a host tracer level of 2 or more"),
-                       G_MAXUINT },
-        [COMPILATIONS] = { "compilations", _ ("Compilations"),
-                           _ ("None happened during the capture"), 5 },
-    }
-  };
-  Section *sections = summary.sections;
+  g_autoptr (TracerySummary) summary = NULL;
 
-  return cli_open (cli, cli->arguments, error) && (analysis = cli_analyse (cli, error)) != NULL &&
-         (sections[STEPS].table = tracery_analysis_list_steps (analysis, NULL, error)) != NULL &&
-         (sections[DEVICES].table = tracery_analysis_list_devices (analysis, NULL, error)) !=
-             NULL &&
-         (sections[GAPS].table = tracery_analysis_list_gaps (analysis, NULL, error)) != NULL &&
-         (sections[SCOPES].table = tracery_document_compute_totals (
-              cli->document, TRACERY_GROUPING_SCOPE, NULL, NULL, error)) != NULL &&
-         (sections[COUNTERS].table = tracery_analysis_list_counters (analysis, NULL, error)) !=
-             NULL &&
-         (sections[COMPILATIONS].table =
-              tracery_analysis_list_compilations (analysis, NULL, error)) != NULL &&
-         cli_write (cli, cli->format == CLI_TEXT ? write_text : write_data, &summary, error);
+  if (!cli_open (cli, cli->arguments, error))
+    return FALSE;
+  if (!cli_check_timeline (cli, error))
+    return FALSE;
+
+  summary = tracery_summary_new (cli->document, NULL, error);
+  if (summary == NULL)
+    return FALSE;
+
+  return cli_write (cli, cli->format == CLI_TEXT ? write_text : write_data,
+                    &(Output){ .cli = cli, .summary = summary }, error);
 }
 
 const CliCommand cli_summary = {

@@ -101,6 +101,7 @@ GVariant *cli_get_origin (TraceryDocument *document);
 
 /* Of the chosen sample type or, for a capture, of the chosen grouping. */
 TraceryCallTree *cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error);
+gboolean cli_check_timeline (Cli *cli, GError **error);
 TraceryAnalysis *cli_analyse (Cli *cli, GError **error);
 TracerySourceFinder *cli_make_source_finder (Cli *cli);
 

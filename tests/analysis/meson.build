@@ -6,7 +6,7 @@ test(
   suite: 'analysis',
 )
 
-foreach name : ['compare', 'derived', 'links', 'samples', 'sql', 'stacks', 'steps', 'totals']
+foreach name : ['compare', 'derived', 'links', 'samples', 'sql', 'stacks', 'steps', 'summary', 'totals']
   test(
     'analysis-' + name,
     python,

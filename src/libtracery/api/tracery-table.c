@@ -116,6 +116,12 @@ trc_table_wrap (TrcTable *table)
   return self;
 }
 
+const TrcTable *
+trc_table_get_cells (TraceryTable *self)
+{
+  return self->table;
+}
+
 /**
  * tracery_table_get_n_columns:
  * @self: a table

@@ -22,6 +22,7 @@
 #include "tracery-source-finder.h"
 #include "tracery-source.h"
 #include "tracery-stack.h"
+#include "tracery-summary.h"
 #include "tracery-table.h"
 #include "tracery-timeline.h"
 #include "tracery-totals.h"

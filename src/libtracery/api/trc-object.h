@@ -68,6 +68,7 @@ TraceryStack *trc_stack_new (TrcStacks *stacks, guint32 stack, gboolean uncertai
 
 /* Takes over the reference, and gives NULL for NULL. */
 TraceryTable *trc_table_wrap (TrcTable *table);
+const TrcTable *trc_table_get_cells (TraceryTable *self); /* as they were before any arranging */
 TraceryRow *trc_row_new (TrcTable *table, guint32 row);
 
 TraceryEventSet *trc_event_set_new (TrcHits *hits);

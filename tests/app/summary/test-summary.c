@@ -25,8 +25,8 @@ test_points_at_the_slow_step (void)
   TrcRange range;
 
   test_assert_shows (window, "Step 5 is slow: 293.8");
-  test_assert_shows (window, "load_batch grew most");
-  test_assert_shows (window, "while the host was in load_batch");
+  test_assert_shows (window, "load_batch grew by");
+  test_assert_shows (window, "Meanwhile the host was in load_batch");
   test_assert_shows (window, "Memory use was not recorded");
   test_assert_shows (window, "What Grew in Step 5");
 
@@ -59,13 +59,13 @@ test_says_what_is_missing (void)
 {
   AppWindow *window = open_summary ("timeline/tf1-trace.trace.zst");
 
-  test_assert_shows (window, "No steps are marked");
+  test_assert_shows (window, "No steps were found");
   test_assert_shows (window, "The file has no wall-clock time");
 
   test_window_open (window, "timeline/jax-two-hosts");
   test_activate (window, "win.view::summary");
   test_assert_shows (window, "lined up by wall clock alone");
-  test_assert_shows (window, "of communication is hidden");
+  test_assert_shows (window, "of all communication");
 
   test_window_open (window, "profiles/go-cpu.pprof");
   test_activate (window, "win.view::summary");

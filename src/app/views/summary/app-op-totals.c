@@ -2,7 +2,7 @@
 
 #include "app-op-totals.h"
 
-#include "app-summary.h"
+#include "app-rows.h"
 #include "core/app-job.h"
 #include "core/app-view.h"
 #include "widgets/app-table.h"

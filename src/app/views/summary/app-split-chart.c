@@ -3,7 +3,7 @@
 #include "app-split-chart.h"
 
 #include "app-chart.h"
-#include "app-summary.h"
+#include "app-rows.h"
 #include "core/app-paint.h"
 
 #include <base/trc-escape.h>

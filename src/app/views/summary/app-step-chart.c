@@ -4,20 +4,23 @@
 
 #include "app-chart.h"
 #include "core/app-compat.h"
+#include "core/app-job.h"
 #include "core/app-paint.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MARGIN 12
 #define PLOT_HEIGHT 110
 #define MAX_SLOT_WIDTH 72
+#define MAX_NAME_LENGTH 40
+#define DASH_PITCH 7
 
 struct _AppStepChart
 {
   GtkWidget parent_instance;
-  GArray *bars;
-  gint64 median_ps, longest_ps;
+  AppStepBars *bars;
   guint selected; /* a bar */
 };
 
@@ -32,10 +35,16 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (AppStepChart, app_step_chart, GTK_TYPE_WIDGET)
 
+static guint
+count_bars (AppStepChart *self)
+{
+  return self->bars->list->len;
+}
+
 static const AppStepBar *
 get_bar (AppStepChart *self, guint index)
 {
-  return &g_array_index (self->bars, AppStepBar, index);
+  return &g_array_index (self->bars->list, AppStepBar, index);
 }
 
 /* The median's label has the right end to itself. */
@@ -51,7 +60,7 @@ get_plot_width (AppStepChart *self)
 static guint
 count_slots (AppStepChart *self)
 {
-  return MAX (1, MIN (self->bars->len, (guint) (get_plot_width (self) / 2)));
+  return MAX (1, MIN (count_bars (self), (guint) (get_plot_width (self) / 2)));
 }
 
 static double
@@ -63,9 +72,9 @@ get_slot_width (AppStepChart *self)
 static guint
 find_bar_in_slot (AppStepChart *self, guint slot, guint n_slots)
 {
-  guint longest = (guint) ((guint64) slot * self->bars->len / n_slots);
+  guint longest = (guint) ((guint64) slot * count_bars (self) / n_slots);
 
-  for (guint i = longest; i < (guint64) (slot + 1) * self->bars->len / n_slots; i++)
+  for (guint i = longest; i < (guint64) (slot + 1) * count_bars (self) / n_slots; i++)
     {
       if (i == self->selected)
         return i;
@@ -80,59 +89,160 @@ find_bar_at (AppStepChart *self, double x)
 {
   double slot = floor ((x - MARGIN) / get_slot_width (self));
 
-  return self->bars->len > 0 && slot >= 0 && slot < count_slots (self)
+  return count_bars (self) > 0 && slot >= 0 && slot < count_slots (self)
              ? find_bar_in_slot (self, (guint) slot, count_slots (self))
              : G_MAXUINT;
 }
 
 static char *
-describe (const AppStepBar *bar)
+describe (AppStepChart *self, const AppStepBar *bar)
 {
   g_autofree char *duration = tracery_format_value (bar->duration_ps, "picoseconds");
+  long long number = bar->number;
+  GString *text = g_string_new (NULL);
 
-  return g_strdup_printf (bar->is_outlier ? _ ("Step %lld: %s, slow") : _ ("Step %lld: %s"),
-                          (long long) bar->number, duration);
+  if (self->bars->has_several_names)
+    {
+      trc_append_printable (text, bar->name, MAX_NAME_LENGTH);
+      g_string_append (text, " · ");
+    }
+
+  if (bar->is_outlier)
+    g_string_append_printf (text, _ ("Step %lld: %s, slow"), number, duration);
+  else if (bar->is_partial)
+    g_string_append_printf (text, _ ("Step %lld: %s, partial"), number, duration);
+  else
+    g_string_append_printf (text, _ ("Step %lld: %s"), number, duration);
+  return g_string_free (text, FALSE);
+}
+
+typedef struct
+{
+  GtkWidget *widget;
+  GtkSnapshot *snapshot;
+  TrcTheme theme;
+  int line_height;
+  double slot_width;
+  double base_y;
+  double px_per_ps;
+} Plot;
+
+static gboolean
+has_main_name (AppStepChart *self, const AppStepBar *bar)
+{
+  return g_str_equal (bar->name, get_bar (self, self->bars->main_bar)->name);
+}
+
+static TrcColor
+choose_color (AppStepChart *self, const TrcTheme *theme, const AppStepBar *bar)
+{
+  TrcColor color = theme->better;
+
+  if (bar->is_outlier)
+    return theme->worse;
+  if (!has_main_name (self, bar))
+    color = theme->hues[TRC_N_HUES * 5 / 12];
+  if (bar->is_partial)
+    color = trc_color_mix (color, theme->background, 0.55);
+  return color;
+}
+
+/* What a bar's colour says, in a word; NULL for a usual step, or where there is no room. */
+static char *
+dup_remark (AppStepChart *self, const Plot *plot, const AppStepBar *bar)
+{
+  gboolean has_room = plot->slot_width > 3 * plot->line_height;
+
+  if (bar->is_outlier)
+    return g_strdup (has_room ? _ ("slow") : "!");
+  if (!has_room)
+    return NULL;
+  if (bar->is_partial)
+    return g_strdup (_ ("partial"));
+  if (!has_main_name (self, bar))
+    return trc_dup_printable (bar->name, (gsize) (2 * plot->slot_width / plot->line_height) - 1);
+  return NULL;
+}
+
+static void
+draw_bar (AppStepChart *self, const Plot *plot, guint index, double x, gboolean with_number)
+{
+  const AppStepBar *bar = get_bar (self, index);
+  double gap = plot->slot_width > 4 ? ceil (plot->slot_width / 6) : 0;
+  double width = plot->slot_width - gap;
+  double height = MAX (plot->px_per_ps * (double) bar->duration_ps, 1);
+  double median_height = plot->px_per_ps * (double) bar->median_ps;
+  double remark_y = plot->base_y - MAX (height, median_height) - plot->line_height;
+  g_autofree char *remark = dup_remark (self, plot, bar);
+
+  app_chart_fill (plot->snapshot, x, plot->base_y - height, width, height,
+                  choose_color (self, &plot->theme, bar));
+  if (remark != NULL)
+    app_chart_label (plot->widget, plot->snapshot, remark, x + width / 2, remark_y, 0.5,
+                     bar->is_outlier ? plot->theme.mark : plot->theme.dim_text);
+  if (index == self->selected)
+    app_chart_fill (plot->snapshot, x - 1, plot->base_y + 2, width + 2, 3, plot->theme.text);
+  if (with_number)
+    {
+      g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, bar->number);
+
+      app_chart_label (plot->widget, plot->snapshot, number, x + width / 2, plot->base_y + 6, 0.5,
+                       plot->theme.dim_text);
+    }
+}
+
+/* Each step is measured against the median of its own name and host. */
+static void
+draw_median (const Plot *plot, const AppStepBar *bar, double left)
+{
+  double y = plot->base_y - plot->px_per_ps * (double) bar->median_ps;
+  int first = (int) ceil (left / DASH_PITCH) * DASH_PITCH;
+
+  for (int x = first; x < left + plot->slot_width; x += DASH_PITCH)
+    app_chart_fill (plot->snapshot, x, y, 4, 1, plot->theme.text);
+}
+
+static void
+label_median (const Plot *plot, const AppStepBar *bar, double x)
+{
+  g_autofree char *median = tracery_format_value (bar->median_ps, "picoseconds");
+  double y = plot->base_y - plot->px_per_ps * (double) bar->median_ps;
+
+  app_chart_label (plot->widget, plot->snapshot, _ ("median"), x, y - plot->line_height, 0,
+                   plot->theme.dim_text);
+  app_chart_label (plot->widget, plot->snapshot, median, x, y, 0, plot->theme.text);
 }
 
 static void
 app_step_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   AppStepChart *self = APP_STEP_CHART (widget);
-  int line = app_chart_get_line_height (widget);
-  guint n_slots = count_slots (self), stride;
-  double slot_width = get_slot_width (self), gap = slot_width > 4 ? ceil (slot_width / 6) : 0;
-  double base = MARGIN + line + PLOT_HEIGHT,
-         scale = PLOT_HEIGHT / (double) MAX (self->longest_ps, 1);
-  double median_y = base - scale * (double) self->median_ps, right = MARGIN + slot_width * n_slots;
-  g_autofree char *median = tracery_format_value (self->median_ps, "picoseconds");
-  TrcTheme theme;
+  int line_height = app_chart_get_line_height (widget);
+  Plot plot = {
+    .widget = widget,
+    .snapshot = snapshot,
+    .line_height = line_height,
+    .slot_width = get_slot_width (self),
+    .base_y = MARGIN + line_height + PLOT_HEIGHT,
+    .px_per_ps = PLOT_HEIGHT / (double) MAX (self->bars->longest_ps, 1),
+  };
+  guint n_slots = count_slots (self);
+  guint stride = (guint) ceil (3.0 * line_height / plot.slot_width);
 
-  app_chart_get_theme (widget, &theme);
-  stride = (guint) ceil (3.0 * line / slot_width);
-  for (guint slot = 0; slot < n_slots && self->bars->len > 0; slot++)
+  if (count_bars (self) == 0)
+    return;
+
+  app_chart_get_theme (widget, &plot.theme);
+  for (guint slot = 0; slot < n_slots; slot++)
     {
       guint index = find_bar_in_slot (self, slot, n_slots);
-      const AppStepBar *bar = get_bar (self, index);
-      double x = MARGIN + slot * slot_width, height = MAX (scale * (double) bar->duration_ps, 1),
-             middle = x + (slot_width - gap) / 2;
-      g_autofree char *number =
-          slot % stride == 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, bar->number) : NULL;
+      double x = MARGIN + slot * plot.slot_width;
 
-      app_chart_fill (snapshot, x, base - height, slot_width - gap, height,
-                      bar->is_outlier ? theme.worse : theme.better);
-      if (bar->is_outlier)
-        app_chart_label (widget, snapshot, slot_width > 3 * line ? _ ("slow") : "!", middle,
-                         base - height - line, 0.5, theme.mark);
-      if (index == self->selected)
-        app_chart_fill (snapshot, x - 1, base + 2, slot_width - gap + 2, 3, theme.text);
-      if (number != NULL)
-        app_chart_label (widget, snapshot, number, middle, base + 6, 0.5, theme.dim_text);
+      draw_bar (self, &plot, index, x, slot % stride == 0);
+      draw_median (&plot, get_bar (self, index), x);
     }
-
-  for (int x = MARGIN; x < right; x += 7)
-    app_chart_fill (snapshot, x, median_y, 4, 1, theme.text);
-  app_chart_label (widget, snapshot, _ ("median"), right + 8, median_y - line, 0, theme.dim_text);
-  app_chart_label (widget, snapshot, median, right + 8, median_y, 0, theme.text);
+  label_median (&plot, get_bar (self, self->bars->main_bar),
+                MARGIN + plot.slot_width * n_slots + 8);
 }
 
 static void
@@ -158,7 +268,7 @@ app_step_chart_query_tooltip (GtkWidget *widget,
 {
   AppStepChart *self = APP_STEP_CHART (widget);
   guint index = by_keyboard ? self->selected : find_bar_at (self, x);
-  g_autofree char *text = index < self->bars->len ? describe (get_bar (self, index)) : NULL;
+  g_autofree char *text = index < count_bars (self) ? describe (self, get_bar (self, index)) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
@@ -169,11 +279,12 @@ select_bar (AppStepChart *self, guint index)
 {
   g_autofree char *text = NULL;
 
-  if (index >= self->bars->len)
+  if (index >= count_bars (self))
     return;
 
   self->selected = index;
-  app_announce (GTK_WIDGET (self), text = describe (get_bar (self, index)));
+  text = describe (self, get_bar (self, index));
+  app_announce (GTK_WIDGET (self), text);
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit (self, signals[SELECTED], 0, get_bar (self, index)->position);
 }
@@ -181,7 +292,7 @@ select_bar (AppStepChart *self, guint index)
 static void
 activate (AppStepChart *self)
 {
-  if (self->selected < self->bars->len)
+  if (self->selected < count_bars (self))
     g_signal_emit (self, signals[ACTIVATED], 0, get_bar (self, self->selected)->position);
 }
 
@@ -200,7 +311,7 @@ on_key (AppStepChart *self, guint key)
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     select_bar (self, self->selected + (key == GDK_KEY_Left ? G_MAXUINT : 1));
   else if (key == GDK_KEY_Home || key == GDK_KEY_End)
-    select_bar (self, key == GDK_KEY_Home ? 0 : self->bars->len - 1);
+    select_bar (self, key == GDK_KEY_Home ? 0 : count_bars (self) - 1);
   else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
     activate (self);
   else
@@ -209,14 +320,13 @@ on_key (AppStepChart *self, guint key)
 }
 
 void
-app_step_chart_set_summary (AppStepChart *self, AppSummary *summary)
+app_step_chart_set_bars (AppStepChart *self, AppStepBars *bars)
 {
-  g_array_unref (self->bars);
-  self->bars = g_array_ref (summary->bars);
-  self->median_ps = summary->median_ps;
-  self->longest_ps = summary->longest_ps;
-  self->selected = summary->slowest_bar;
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_set_object (&self->bars, bars);
+  self->selected = G_MAXUINT;
+  if (count_bars (self) > 0 && get_bar (self, bars->main_bar)->is_outlier)
+    select_bar (self, bars->main_bar);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 static void
@@ -224,7 +334,7 @@ app_step_chart_finalize (GObject *object)
 {
   AppStepChart *self = APP_STEP_CHART (object);
 
-  g_array_unref (self->bars);
+  app_release (self->bars);
 
   G_OBJECT_CLASS (app_step_chart_parent_class)->finalize (object);
 }
@@ -254,7 +364,7 @@ app_step_chart_init (AppStepChart *self)
   GtkGesture *click = gtk_gesture_click_new ();
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  self->bars = g_array_new (FALSE, FALSE, sizeof (AppStepBar));
+  self->bars = g_object_new (APP_TYPE_STEP_BARS, NULL);
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, NULL);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app-summary.h"
+#include "app-step-bars.h"
 
 #include <gtk/gtk.h>
 
@@ -12,4 +12,4 @@
 #define APP_TYPE_STEP_CHART (app_step_chart_get_type ())
 G_DECLARE_FINAL_TYPE (AppStepChart, app_step_chart, APP, STEP_CHART, GtkWidget)
 
-void app_step_chart_set_summary (AppStepChart *self, AppSummary *summary);
+void app_step_chart_set_bars (AppStepChart *self, AppStepBars *bars);

@@ -3,8 +3,9 @@
 #include "app-summary-view.h"
 
 #include "app-chart.h"
-#include "app-findings.h"
 #include "app-op-totals.h"
+#include "app-rows.h"
+#include "app-sentences.h"
 #include "app-split-chart.h"
 #include "app-step-chart.h"
 #include "core/app-job.h"
@@ -19,7 +20,8 @@ struct _AppSummaryView
 {
   AdwBin parent_instance;
   AppSession *session;
-  AppSummary *summary;
+  TracerySummary *summary;
+  AppStepBars *bars;
   AppJob summary_job;
   AppJob growth_job;
   guint fill_id;
@@ -28,7 +30,7 @@ struct _AppSummaryView
 
   GtkStack *pages;
   AdwStatusPage *status;
-  GtkListBox *findings, *capture;
+  GtkListBox *headlines, *capture;
   AdwPreferencesGroup *steps_group, *growth_group;
   GtkToggleButton *per_step;
   AppStepChart *step_chart;
@@ -38,6 +40,12 @@ struct _AppSummaryView
 };
 
 G_DEFINE_FINAL_TYPE (AppSummaryView, app_summary_view, ADW_TYPE_BIN)
+
+static TraceryTable *
+get_table (AppSummaryView *self, const char *key)
+{
+  return tracery_summary_get_table (self->summary, key);
+}
 
 /* A table is as tall as its first rows, and its group goes when it has none. */
 static void
@@ -74,11 +82,11 @@ static void
 show_growth (gpointer owner, gpointer table, const AppInput *input, const GError *error)
 {
   AppSummaryView *self = owner;
-  g_autoptr (TraceryRow) step =
-      app_dup_row (self->summary->steps, self->step = (guint) input->number);
+  g_autoptr (TraceryRow) step = app_dup_row (get_table (self, "steps"), (guint) input->number);
   g_autofree char *title = g_strdup_printf (_ ("What Grew in Step %lld"),
                                             (long long) tracery_row_get_integer (step, "number"));
 
+  self->step = (guint) input->number;
   adw_preferences_group_set_title (self->growth_group, title);
   show_table (self->growth, table);
 }
@@ -94,9 +102,9 @@ on_step_selected (AppSummaryView *self, guint step)
 static void
 on_step_activated (AppSummaryView *self, guint position)
 {
-  g_autoptr (TraceryRow) step = app_dup_row (self->summary->steps, position);
+  g_autoptr (TraceryRow) step = app_dup_row (get_table (self, "steps"), position);
 
-  app_summary_reveal (self->session, step);
+  app_reveal_row (self->session, step);
 }
 
 static void
@@ -118,22 +126,22 @@ on_growth_activated (AppSummaryView *self, TraceryRow *row)
 static void
 on_row_activated (AppSummaryView *self, TraceryRow *row)
 {
-  app_summary_reveal (self->session, row);
+  app_reveal_row (self->session, row);
 }
 
 static void
 on_per_step_toggled (AppSummaryView *self)
 {
+  gboolean is_per_step = gtk_toggle_button_get_active (self->per_step);
+
   if (self->summary != NULL)
-    show_table (self->splits, gtk_toggle_button_get_active (self->per_step)
-                                  ? self->summary->splits
-                                  : self->summary->devices);
+    show_table (self->splits, get_table (self, is_per_step ? "splits" : "devices"));
 }
 
 static void
 show_steps (AppSummaryView *self)
 {
-  g_autoptr (TraceryRow) first = app_dup_row (self->summary->steps, 0);
+  g_autoptr (TraceryRow) first = app_dup_row (get_table (self, "steps"), 0);
   gboolean is_inferred =
       first != NULL && g_strcmp0 (tracery_row_get_string (first, "origin"), "inferred") == 0;
 
@@ -145,30 +153,27 @@ show_steps (AppSummaryView *self)
       self->steps_group, is_inferred
                              ? _ ("No steps are marked, so the runs of the main module stand in")
                              : _ ("Choose a step to see what grew in it"));
-  app_step_chart_set_summary (self->step_chart, self->summary);
-
-  if (app_summary_get_slowest_step (self->summary) != G_MAXUINT)
-    on_step_selected (self, app_summary_get_slowest_step (self->summary));
+  app_step_chart_set_bars (self->step_chart, self->bars);
 }
 
 static void
-show_findings (AppSummaryView *self)
+show_headlines (AppSummaryView *self)
 {
-  app_findings_fill (self->findings, self->summary, self->session);
+  app_sentences_fill (self->headlines, get_table (self, "headlines"), self->session);
   gtk_stack_set_visible_child_name (self->pages, "summary");
 }
 
 static void
 show_devices (AppSummaryView *self)
 {
-  app_split_chart_set_devices (self->split_chart, self->summary->devices);
+  app_split_chart_set_devices (self->split_chart, get_table (self, "devices"));
   on_per_step_toggled (self);
 }
 
 static void
 show_gaps (AppSummaryView *self)
 {
-  show_table (self->gaps, self->summary->gaps);
+  show_table (self->gaps, get_table (self, "gaps"));
 }
 
 static void
@@ -180,19 +185,19 @@ show_ops (AppSummaryView *self)
 static void
 show_counters (AppSummaryView *self)
 {
-  show_table (self->counters, self->summary->counters);
+  show_table (self->counters, get_table (self, "counters"));
 }
 
 static void
 show_compilations (AppSummaryView *self)
 {
-  show_table (self->compilations, self->summary->compilations);
+  show_table (self->compilations, get_table (self, "compilations"));
 }
 
 static void
 show_capture (AppSummaryView *self)
 {
-  app_findings_fill_capture (self->capture, app_session_get_document (self->session));
+  app_sentences_fill (self->capture, get_table (self, "capture"), self->session);
 }
 
 /* One section a frame, because building and laying out all of them takes several frames' time. */
@@ -200,8 +205,8 @@ static gboolean
 fill_section (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   static void (*const sections[]) (
-      AppSummaryView *) = { show_findings, show_steps,    show_devices,      show_gaps,
-                            show_ops,      show_counters, show_compilations, show_capture };
+      AppSummaryView *) = { show_headlines, show_steps,    show_devices,      show_gaps,
+                            show_ops,       show_counters, show_compilations, show_capture };
   AppSummaryView *self = APP_SUMMARY_VIEW (widget);
 
   sections[self->n_filled++](self);
@@ -210,10 +215,15 @@ fill_section (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return self->fill_id != 0;
 }
 
+/* Leaves the step chart's bars in `other`. */
 static gpointer
 summarise (AppInput *input, GCancellable *cancellable, GError **error)
 {
-  return app_summary_new (input->analysis, cancellable, error);
+  TracerySummary *summary = tracery_summary_new (input->document, cancellable, error);
+
+  if (summary != NULL)
+    input->other = app_step_bars_new (summary);
+  return summary;
 }
 
 static void
@@ -228,6 +238,7 @@ show_summary (gpointer owner, gpointer summary, const AppInput *input, const GEr
     }
 
   self->summary = g_object_ref (summary);
+  self->bars = g_object_ref (input->other);
   self->n_filled = 0;
   self->fill_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), fill_section, NULL, NULL);
 }
@@ -235,12 +246,15 @@ show_summary (gpointer owner, gpointer summary, const AppInput *input, const GEr
 static void
 on_map (AppSummaryView *self)
 {
-  TraceryAnalysis *analysis = app_session_get_analysis (self->session);
+  TraceryDocument *document = app_session_get_document (self->session);
 
-  if (analysis != NULL && self->summary == NULL && !app_job_is_running (&self->summary_job) &&
-      tracery_document_get_n_events (app_session_get_document (self->session)) > 0)
-    app_job_start (&self->summary_job, self, summarise, show_summary,
-                   &(AppInput){ .analysis = analysis });
+  if (self->summary != NULL || app_job_is_running (&self->summary_job))
+    return;
+  if (app_session_get_analysis (self->session) == NULL ||
+      tracery_document_get_n_events (document) == 0)
+    return;
+  app_job_start (&self->summary_job, self, summarise, show_summary,
+                 &(AppInput){ .document = document });
 }
 
 static void
@@ -251,7 +265,8 @@ forget (AppSummaryView *self)
   if (self->fill_id != 0)
     gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->fill_id);
   self->fill_id = 0;
-  g_clear_object (&self->summary);
+  app_release (g_steal_pointer (&self->summary));
+  app_release (g_steal_pointer (&self->bars));
 }
 
 static void
@@ -320,7 +335,7 @@ app_summary_view_class_init (AppSummaryViewClass *klass)
                                                RESOURCE_PATH "/views/summary/app-summary-view.ui");
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, pages);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, status);
-  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, findings);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, headlines);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, capture);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, steps_group);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, growth_group);

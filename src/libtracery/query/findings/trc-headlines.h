@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "store/trc-store.h"
+#include "trc-sentences.h"
+
+/* The tables that the headlines are read from, so that no headline can disagree with them. */
+typedef struct
+{
+  const TrcTable *steps;
+  const TrcTable *splits;
+  const TrcTable *devices;
+  const TrcTable *gaps;
+  const TrcTable *scopes;
+  const TrcTable *counters;
+  const TrcTable *compilations;
+  gboolean has_several_hosts;
+} TrcFigures;
+
+/* A sentence for each question that people open a capture with. */
+TrcTable *trc_headlines_list (const TrcFigures *figures, GError **error);
+void trc_headlines_add_steps (TrcSentences *sentences, const TrcFigures *figures);
+
+/* What the files say about where and when they were recorded. */
+TrcTable *trc_headlines_describe_capture (const TrcStore *store, GError **error);

@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: MIT
+"""The Summary's sentences, on captures whose figures are known by construction."""
+
+from analysed import Tracery, rows
+from harness import TestCase, cli, cli_json
+from xspace import MS, US, Space
+
+
+def add_loop(space, lengths_ms, name="train", busy=0.5, start_ms=0):
+    """Marked steps that each wait for one op on the CPU."""
+    plane = space.plane("/host:CPU")
+    main, worker = plane.line("main"), plane.line("worker")
+    at = start_ms * MS
+    for number, length in enumerate(lengths_ms):
+        step_name, length_ms = length if isinstance(length, tuple) else (name, length)
+        main.event(step_name, at, length_ms * MS, step_num=number, _r=1)
+        if busy:
+            main.event("launch", at, US, run_id=number + 1)
+            worker.event("dot", at + US, int(length_ms * MS * busy), hlo_op="dot",
+                         hlo_module="m", program_id=1, run_id=number + 1)
+        at += length_ms * MS
+    return space
+
+
+class Headlines(TestCase):
+    def headlines(self, *spaces):
+        paths = [self.write(f"{i}.xplane.pb", bytes(space)) for i, space in enumerate(spaces)]
+        return cli_json("summary", *paths)[0]["headlines"]
+
+    def say(self, key, *spaces):
+        return [(h["title"], h["detail"]) for h in self.headlines(*spaces) if h["key"] == key]
+
+    def test_usual_steps(self):
+        self.assertEqual(self.say("steps", add_loop(Space(), [20, 21, 19, 20])), [
+            ("The median step takes 20.00 ms",
+             "Whole steps take 19.00 ms to 21.00 ms, and none stands out")])
+
+    def test_too_few_steps_are_not_called_even(self):
+        [(_, detail)] = self.say("steps", add_loop(Space(), [20, 200]))
+        self.assertIn("three whole steps or more", detail)
+
+    def test_the_slowest_step_leads_to_its_place(self):
+        first = self.headlines(add_loop(Space(), [20, 20, 60, 20, 90, 20, 20]))[0]
+        self.assertEqual(first["title"], "Step 4 is slow: 90.00 ms, against a median of 20.00 ms")
+        self.assertIn("1 more step is slow", first["detail"])
+        self.assertEqual((first["step"], first["start_ps"], first["duration_ps"]),
+                         (4, 120 * MS, 90 * MS))
+
+    def test_hosts_have_medians_of_their_own(self):
+        hosts = [add_loop(Space(name, 10**18), [length] * 3)
+                 for name, length in [("a", 20), ("b", 30)]]
+        self.assertEqual(self.say("steps", *hosts)[0][0],
+                         "The median step takes 20.00 ms to 30.00 ms, by host")
+
+    def test_a_step_that_is_slow_on_two_hosts_is_one_step(self):
+        hosts = [add_loop(Space(name, 10**18), [20, 20, length, 20])
+                 for name, length in [("a", 80), ("b", 90)]]
+        [(title, detail)] = self.say("steps", *hosts)
+        self.assertEqual(title, "Step 2 on b is slow: 90.00 ms, against a median of 20.00 ms")
+        self.assertNotIn("more step", detail)
+
+    def test_a_share_is_not_rounded_to_all_or_nothing(self):
+        for busy, share in [(0.25, "75%"), (0.002, "over 99%"), (0.998, "under 1%")]:
+            self.assertEqual(self.say("idle", add_loop(Space(), [20] * 3, busy=busy))[0][0],
+                             f"The device is idle {share} of the time in steps")
+
+    def test_steps_without_ops(self):
+        keys = [h["key"] for h in self.headlines(add_loop(Space(), [20] * 3, busy=0))]
+        self.assertEqual(keys, ["steps", "no-ops", "no-memory"])
+
+    def test_ops_without_steps(self):
+        space = Space()
+        stream = space.plane("/device:GPU:0").line("Stream #1")
+        stream.event("a", 0, 10 * MS, correlation_id=1).event("b", 30 * MS, 10 * MS,
+                                                              correlation_id=2)
+        self.assertIn("--step-name", self.say("no-steps", space)[0][1])
+        [(title, detail)] = self.say("idle", space)
+        self.assertEqual(title, "The device is idle 50% of the time from its first op to its last")
+        self.assertIn("The longest gap is 20.00 ms", detail)
+
+
+class Sharing(TestCase):
+    def test_the_command_line_prints_what_scripts_get(self):
+        path = self.write("a.xplane.pb", bytes(add_loop(Space("trainer"), [20, 20, 90, 20])))
+        summary = Tracery.Summary.new(Tracery.Document.new_for_path(str(path)), None)
+        text = cli("summary", path).stdout
+        headlines = rows(summary.get_table("headlines"))
+        self.assertEqual(headlines, cli_json("summary", path)[0]["headlines"])
+        self.assertEqual(len(headlines), 3)
+        for row in headlines + rows(summary.get_table("capture")):
+            self.assertIn(row["title"], text)
+            self.assertIn(row["detail"], text)
+        self.assertIn("Hosts: trainer", text)
+        self.assertIsNone(summary.get_table("no such table"))
+
+    def test_names_from_the_file_stay_text(self):
+        space = add_loop(Space("a\x1b[2Jb"), [("x\x1b[2J", 20), ("y", 20)] * 3)
+        self.assertNotIn("\x1b", cli("summary", self.write("a.xplane.pb", bytes(space))).stdout)
