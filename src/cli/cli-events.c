@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#define BATCH_SIZE 1024
+
 static gboolean with_args;
 static gboolean with_stack;
 static gboolean with_derived;
@@ -18,15 +20,9 @@ static const GOptionEntry options[] = {
 };
 
 static void
-add_columns (CliRows *rows)
+add_columns (CliRows *rows, TraceryTable *table)
 {
-  cli_rows_add_column (rows, "id", _ ("ID"), CLI_COLUMN_NUMBER);
-  cli_rows_add_column (rows, "host", _ ("Host"), CLI_COLUMN_TEXT);
-  cli_rows_add_column (rows, "device", _ ("Device"), CLI_COLUMN_TEXT);
-  cli_rows_add_column (rows, "track", _ ("Track"), CLI_COLUMN_TEXT);
-  cli_rows_add_column (rows, "name", _ ("Name"), CLI_COLUMN_TEXT);
-  cli_rows_add_column (rows, "start_ps", _ ("Start"), CLI_COLUMN_NUMBER);
-  cli_rows_add_column (rows, "duration_ps", _ ("Duration"), CLI_COLUMN_NUMBER);
+  cli_table_add_columns (rows, table);
   if (with_derived)
     cli_rows_add_column (rows, "derived", NULL, CLI_COLUMN_DATA);
   if (with_args)
@@ -62,28 +58,104 @@ add_stack (CliRows *rows, TraceryEvent *event, CliFormat format, GError **error)
   return TRUE;
 }
 
+/* What the options add to the table. */
 static gboolean
-add_event (CliRows *rows, TraceryEvent *event, CliFormat format, GError **error)
+add_details (CliRows *rows,
+             TraceryEventSet *events,
+             guint position,
+             CliFormat format,
+             GError **error)
 {
-  g_autoptr (TraceryTrack) track = tracery_event_dup_track (event);
-  g_autoptr (TraceryDevice) device = tracery_track_dup_device (track);
+  g_autoptr (TraceryEvent) event = NULL;
   g_autoptr (GVariant) args = NULL;
 
-  if (with_args && (args = tracery_event_get_args (event, error)) == NULL)
-    return FALSE;
+  if (!with_derived && !with_args && !with_stack)
+    return TRUE;
 
-  cli_rows_integer (rows, (gint64) tracery_event_get_id (event), NULL);
-  cli_rows_text (rows, tracery_device_get_host (device));
-  cli_rows_text (rows, tracery_device_get_name (device));
-  cli_rows_text (rows, tracery_track_get_name (track));
-  cli_rows_text (rows, tracery_event_get_name (event));
-  cli_rows_time (rows, tracery_event_get_start (event));
-  cli_rows_integer (rows, tracery_event_get_duration (event), "picoseconds");
+  event = g_list_model_get_item (G_LIST_MODEL (events), position);
   if (with_derived)
     add_flag (rows, tracery_event_get_derived (event), "");
   if (with_args)
-    cli_rows_value (rows, args, NULL);
-  return (!with_stack || add_stack (rows, event, format, error)) && cli_rows_end_row (rows, error);
+    {
+      args = tracery_event_get_args (event, error);
+      if (args == NULL)
+        return FALSE;
+      cli_rows_value (rows, args, NULL);
+    }
+  if (with_stack)
+    return add_stack (rows, event, format, error);
+  return TRUE;
+}
+
+/* Neighbouring events can be picoseconds apart, so people see every digit of a time. */
+static void
+add_cells (CliRows *rows, TraceryTable *table, TraceryRow *row, CliFormat format)
+{
+  guint n_columns = tracery_table_get_n_columns (table);
+
+  for (guint i = 0; i < n_columns; i++)
+    {
+      g_autofree char *time = NULL;
+
+      if (format != CLI_TEXT || g_strcmp0 (tracery_table_get_column_unit (table, i), "time") != 0)
+        {
+          cli_table_add_cell (rows, table, row, i, format);
+          continue;
+        }
+      time = tracery_format_time (
+          tracery_row_get_integer (row, tracery_table_get_column_key (table, i)));
+      cli_rows_text (rows, time);
+    }
+}
+
+typedef struct
+{
+  Cli *cli;
+  TraceryEventSet *events;
+} Listing;
+
+static gboolean
+add_batch (CliRows *rows, const Listing *listing, guint first, guint count, GError **error)
+{
+  g_autoptr (TraceryTable) table =
+      tracery_event_set_list_events (listing->events, first, count, NULL, error);
+
+  if (table == NULL)
+    return FALSE;
+  if (first == 0)
+    add_columns (rows, table);
+
+  for (guint i = 0; i < count; i++)
+    {
+      g_autoptr (TraceryRow) row = g_list_model_get_item (G_LIST_MODEL (table), i);
+
+      add_cells (rows, table, row, listing->cli->format);
+      if (!add_details (rows, listing->events, first + i, listing->cli->format, error))
+        return FALSE;
+      if (!cli_rows_end_row (rows, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+write_events (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
+{
+  const Listing *listing = data;
+  const Cli *cli = listing->cli;
+  g_autoptr (CliRows) rows = cli_rows_new (cli->format, stream);
+  guint count = MIN (g_list_model_get_n_items (G_LIST_MODEL (listing->events)), (guint) cli->limit);
+  gboolean shows_progress = cli->output_path != NULL || !isatty (STDOUT_FILENO);
+
+  /* Even no events make a batch, which gives the columns. */
+  for (guint first = 0; first == 0 || first < count; first += BATCH_SIZE)
+    {
+      if (!add_batch (rows, listing, first, MIN (BATCH_SIZE, count - first), error))
+        return FALSE;
+      if (shows_progress && first % (64 * BATCH_SIZE) == 0)
+        cli_show_progress (_ ("Writing…"), (double) first / MAX (count, 1));
+    }
+  return cli_rows_finish (rows, error);
 }
 
 static TraceryEventSet *
@@ -93,40 +165,25 @@ find_events (Cli *cli, GError **error)
 
   if (!with_derived)
     return tracery_document_find_events (cli->document, cli->filter, NULL, error);
-  return (analysis = cli_analyse (cli, error)) != NULL
-             ? tracery_analysis_find_events (analysis, cli->filter, NULL, error)
-             : NULL;
-}
 
-static gboolean
-write_events (GOutputStream *stream, GCancellable *cancellable, gpointer data, GError **error)
-{
-  Cli *cli = data;
-  g_autoptr (TraceryEventSet) events = find_events (cli, error);
-  g_autoptr (CliRows) rows = cli_rows_new (cli->format, stream);
-  guint count;
-
-  if (events == NULL)
-    return FALSE;
-
-  add_columns (rows);
-  count = MIN (g_list_model_get_n_items (G_LIST_MODEL (events)), (guint) cli->limit);
-  for (guint i = 0; i < count; i++)
-    {
-      g_autoptr (TraceryEvent) event = g_list_model_get_item (G_LIST_MODEL (events), i);
-
-      if (!add_event (rows, event, cli->format, error))
-        return FALSE;
-      if (i % 0x10000 == 0 && (cli->output_path != NULL || !isatty (STDOUT_FILENO)))
-        cli_show_progress (_ ("Writing…"), (double) i / count);
-    }
-  return cli_rows_finish (rows, error);
+  analysis = cli_analyse (cli, error);
+  if (analysis == NULL)
+    return NULL;
+  return tracery_analysis_find_events (analysis, cli->filter, NULL, error);
 }
 
 static gboolean
 run (Cli *cli, GError **error)
 {
-  return cli_open (cli, cli->arguments, error) && cli_write (cli, write_events, cli, error);
+  g_autoptr (TraceryEventSet) events = NULL;
+
+  if (!cli_open (cli, cli->arguments, error))
+    return FALSE;
+
+  events = find_events (cli, error);
+  if (events == NULL)
+    return FALSE;
+  return cli_write (cli, write_events, &(Listing){ .cli = cli, .events = events }, error);
 }
 
 const CliCommand cli_events = {

@@ -155,17 +155,6 @@ cli_rows_integer (CliRows *rows, gint64 value, const char *unit)
 }
 
 void
-cli_rows_time (CliRows *rows, gint64 time_ps)
-{
-  g_autofree char *shown = NULL;
-
-  if (rows->format == CLI_TEXT)
-    cli_rows_text (rows, shown = tracery_format_time (time_ps));
-  else
-    cli_rows_integer (rows, time_ps, NULL);
-}
-
-void
 cli_rows_value (CliRows *rows, GVariant *value, const char *shown)
 {
   Column *column = begin_cell (rows);

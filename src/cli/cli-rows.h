@@ -23,7 +23,6 @@ void cli_rows_text (CliRows *rows, const char *text);
 
 /* People see the value in its `unit`; with NULL, as it is. */
 void cli_rows_integer (CliRows *rows, gint64 value, const char *unit);
-void cli_rows_time (CliRows *rows, gint64 time_ps);
 
 /* People see `shown`; with NULL, the value as JSON. */
 void cli_rows_value (CliRows *rows, GVariant *value, const char *shown);

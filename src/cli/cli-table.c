@@ -17,16 +17,43 @@ cli_table_add_columns (CliRows *rows, TraceryTable *table)
 }
 
 void
+cli_table_add_cell (CliRows *rows,
+                    TraceryTable *table,
+                    TraceryRow *row,
+                    guint column,
+                    CliFormat format)
+{
+  const char *key = tracery_table_get_column_key (table, column);
+  gboolean is_text = tracery_table_get_column_unit (table, column) == NULL;
+  const char *text = is_text ? tracery_row_get_string (row, key) : NULL;
+  gint64 integer = !is_text && format != CLI_TEXT ? tracery_row_get_integer (row, key) : 0;
+  g_autoptr (GVariant) value = NULL;
+  g_autofree char *shown = NULL;
+
+  /* Nearly all cells are one of these, and need no variant. */
+  if (text != NULL)
+    {
+      cli_rows_text (rows, text);
+      return;
+    }
+  if (integer != 0)
+    {
+      cli_rows_integer (rows, integer, NULL);
+      return;
+    }
+
+  if (format == CLI_TEXT)
+    shown = tracery_row_format (row, key);
+  else
+    value = tracery_row_dup_value (row, key);
+  cli_rows_value (rows, value, shown);
+}
+
+void
 cli_table_add_cells (CliRows *rows, TraceryTable *table, TraceryRow *row, CliFormat format)
 {
   for (guint i = 0; i < tracery_table_get_n_columns (table); i++)
-    {
-      const char *key = tracery_table_get_column_key (table, i);
-      g_autoptr (GVariant) value = tracery_row_dup_value (row, key);
-      g_autofree char *shown = format == CLI_TEXT ? tracery_row_format (row, key) : NULL;
-
-      cli_rows_value (rows, value, shown);
-    }
+    cli_table_add_cell (rows, table, row, i, format);
 }
 
 gboolean

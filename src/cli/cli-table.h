@@ -16,6 +16,11 @@ gboolean cli_table_write (TraceryTable *table,
 gboolean cli_table_output (Cli *cli, TraceryTable *table, GError **error);
 
 void cli_table_add_columns (CliRows *rows, TraceryTable *table);
+void cli_table_add_cell (CliRows *rows,
+                         TraceryTable *table,
+                         TraceryRow *row,
+                         guint column,
+                         CliFormat format);
 void cli_table_add_cells (CliRows *rows, TraceryTable *table, TraceryRow *row, CliFormat format);
 
 /* A list of objects. Floating. */

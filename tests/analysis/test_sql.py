@@ -7,6 +7,7 @@ import threading
 from analysed import JAX_TRAIN, Tracery, rows
 from harness import TestCase, cli, cli_json
 from wire import message
+from xspace import Space
 
 
 class Sql(TestCase):
@@ -38,6 +39,25 @@ class Sql(TestCase):
             found = [tuple(row.values()) for row in rows(document.query(sql, None))]
             self.assertEqual(found, plain.execute(sql).fetchall(), sql)
         plain.close()
+
+    def test_an_event_set_lists_a_part_of_the_table(self):
+        document = Tracery.Document.new_for_path(str(JAX_TRAIN))
+        events = document.find_events(Tracery.Filter(name="train"), None)
+        trains = rows(document.query("SELECT * FROM events WHERE name = 'train'", None))
+        self.assertEqual(len(trains), 10)
+        for first, count in [(0, 10), (3, 2), (8, 2**32 - 1), (10, 1), (2**64 - 1, 5), (1, 0)]:
+            self.assertEqual(rows(events.list_events(first, count, None)),
+                             trains[first:first + count])
+
+    def test_of_two_arguments_with_one_name_the_later_counts(self):
+        for count in (3, 1200):
+            space = Space()
+            plane = space.plane("/host:CPU")
+            plane.metadata("e", stats={f"k{i}": "shared" for i in range(count)})
+            plane.line("main").event("e", 0, 5, {f"k{i}": i for i in range(1, count)})
+            found = cli_json("query", "SELECT key, value FROM args", self.write("a.pb", space))
+            self.assertEqual([tuple(row.values()) for row in found],
+                             [(f"k{i}", i or "shared") for i in range(count)])
 
     def test_tracks_and_steps(self):
         sql = """SELECT t.name, count(*) n, t.n_events FROM tracks t

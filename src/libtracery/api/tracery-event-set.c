@@ -4,6 +4,7 @@
 
 #include "export/trc-chrome.h"
 #include "query/findings/trc-summary.h"
+#include "query/relations/trc-relations.h"
 
 #define MAX_BINS 1000
 
@@ -173,6 +174,34 @@ tracery_event_set_get_rank (TraceryEventSet *self, TraceryEvent *event)
                  trc_track_hits_has (&self->hits->tracks[found.track->number], found.index)
              ? (gint64) trc_hits_rank (self->hits, found)
              : -1;
+}
+
+/**
+ * tracery_event_set_list_events:
+ * @self: an event set
+ * @position: the position of the first member to list
+ * @count: how many to list at most
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Lists some of the members with the columns of the SQL table `events`. The
+ * table is held in memory, so go through a large set a part at a time.
+ *
+ * Returns: (transfer full): `id`, `host`, `device`, `track`, `name`,
+ *   `start_ps` and `duration_ps`; no rows past the end of the set
+ *
+ * Since: 1.1
+ */
+TraceryTable *
+tracery_event_set_list_events (TraceryEventSet *self,
+                               guint64 position,
+                               guint count,
+                               GCancellable *cancellable,
+                               GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_EVENT_SET (self), NULL);
+
+  return trc_table_wrap (trc_events_list (self->hits, position, count, cancellable, error));
 }
 
 /**

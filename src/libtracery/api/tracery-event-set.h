@@ -21,6 +21,12 @@ TraceryEvent *tracery_event_set_find_adjacent (TraceryEventSet *self,
 TRACERY_API
 gint64 tracery_event_set_get_rank (TraceryEventSet *self, TraceryEvent *event);
 TRACERY_API
+TraceryTable *tracery_event_set_list_events (TraceryEventSet *self,
+                                             guint64 position,
+                                             guint count,
+                                             GCancellable *cancellable,
+                                             GError **error);
+TRACERY_API
 TraceryTable *tracery_event_set_compute_histogram (TraceryEventSet *self,
                                                    guint n_bins,
                                                    GCancellable *cancellable,

@@ -51,53 +51,73 @@ trc_table_add_column (TrcTable *table, const char *key, const char *title, const
       &table->columns, (TrcColumn){ keep (table, key), keep (table, title), keep (table, unit) });
 }
 
+/* Neighbouring rows often repeat a text, which is then not looked up again. */
+static const char *
+keep_cell_text (TrcTable *table, const char *text)
+{
+  gsize width = table->columns.len;
+
+  if (width > 0 && table->cells.len >= width)
+    {
+      const TrcCell *above = &table->cells.data[table->cells.len - width];
+
+      if (above->type == TRC_CELL_TEXT && g_str_equal (above->text, text))
+        return above->text;
+    }
+  return keep (table, text);
+}
+
+static void
+add (TrcTable *table, TrcCell cell)
+{
+  if (cell.type == TRC_CELL_TEXT)
+    cell.text = keep_cell_text (table, cell.text);
+  if (cell.type == TRC_CELL_REAL && !isfinite (cell.real))
+    cell = trc_cell_null ();
+  if (!trc_vec_push (&table->cells, cell))
+    table->out_of_memory = TRUE;
+}
+
 void
 trc_table_add_cell (TrcTable *table, const TrcCell *cell)
 {
-  TrcCell copy = *cell;
-
-  if (copy.type == TRC_CELL_TEXT)
-    copy.text = keep (table, copy.text);
-  table->out_of_memory |= !trc_vec_push (&table->cells, copy);
+  add (table, *cell);
 }
 
 void
 trc_table_add_null (TrcTable *table)
 {
-  trc_table_add_cell (table, &(TrcCell){ TRC_CELL_NULL });
+  add (table, trc_cell_null ());
 }
 
 void
 trc_table_add_boolean (TrcTable *table, gboolean value)
 {
-  trc_table_add_cell (table, &(TrcCell){ TRC_CELL_BOOLEAN, .integer = value != FALSE });
+  add (table, trc_cell_boolean (value));
 }
 
 void
 trc_table_add_integer (TrcTable *table, gint64 value)
 {
-  trc_table_add_cell (table, &(TrcCell){ TRC_CELL_INTEGER, .integer = value });
+  add (table, trc_cell_integer (value));
 }
 
 void
 trc_table_add_known (TrcTable *table, gboolean is_known, gint64 value)
 {
-  trc_table_add_cell (table,
-                      &(TrcCell){ is_known ? TRC_CELL_INTEGER : TRC_CELL_NULL, .integer = value });
+  add (table, is_known ? trc_cell_integer (value) : trc_cell_null ());
 }
 
 void
 trc_table_add_real (TrcTable *table, double value)
 {
-  trc_table_add_cell (
-      table, &(TrcCell){ isfinite (value) ? TRC_CELL_REAL : TRC_CELL_NULL, .real = value });
+  add (table, trc_cell_real (value));
 }
 
 void
 trc_table_add_text (TrcTable *table, const char *text)
 {
-  trc_table_add_cell (table,
-                      &(TrcCell){ text != NULL ? TRC_CELL_TEXT : TRC_CELL_NULL, .text = text });
+  add (table, trc_cell_text (text));
 }
 
 guint32

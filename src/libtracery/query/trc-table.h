@@ -42,6 +42,37 @@ typedef struct
   };
 } TrcCell;
 
+static inline TrcCell
+trc_cell_null (void)
+{
+  return (TrcCell){ .type = TRC_CELL_NULL };
+}
+
+static inline TrcCell
+trc_cell_boolean (gboolean value)
+{
+  return (TrcCell){ .type = TRC_CELL_BOOLEAN, .integer = value ? 1 : 0 };
+}
+
+static inline TrcCell
+trc_cell_integer (gint64 value)
+{
+  return (TrcCell){ .type = TRC_CELL_INTEGER, .integer = value };
+}
+
+static inline TrcCell
+trc_cell_real (double value)
+{
+  return (TrcCell){ .type = TRC_CELL_REAL, .real = value };
+}
+
+/* Null for NULL. */
+static inline TrcCell
+trc_cell_text (const char *text)
+{
+  return text != NULL ? (TrcCell){ .type = TRC_CELL_TEXT, .text = text } : trc_cell_null ();
+}
+
 typedef struct
 {
   TrcStrings *strings;

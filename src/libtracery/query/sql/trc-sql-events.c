@@ -25,13 +25,14 @@ static char
 choose_letter (const struct sqlite3_index_constraint *constraint)
 {
   static const char equalities[] = {
-    [TRC_SQL_ID] = PLAN_ID,     [TRC_SQL_DEVICE] = PLAN_DEVICE, [TRC_SQL_TRACK] = PLAN_TRACK,
-    [TRC_SQL_NAME] = PLAN_NAME, [TRC_SQL_START] = PLAN_AT,      [TRC_SQL_TRACK_ID] = PLAN_TRACK_ID
+    [TRC_EVENTS_ID] = PLAN_ID,       [TRC_EVENTS_DEVICE] = PLAN_DEVICE,
+    [TRC_EVENTS_TRACK] = PLAN_TRACK, [TRC_EVENTS_NAME] = PLAN_NAME,
+    [TRC_EVENTS_START] = PLAN_AT,    [TRC_EVENTS_TRACK_ID] = PLAN_TRACK_ID
   };
 
   if (constraint->op == SQLITE_INDEX_CONSTRAINT_EQ)
     return equalities[constraint->iColumn];
-  if (constraint->iColumn != TRC_SQL_START)
+  if (constraint->iColumn != TRC_EVENTS_START)
     return 0;
   if (constraint->op == SQLITE_INDEX_CONSTRAINT_GE || constraint->op == SQLITE_INDEX_CONSTRAINT_GT)
     return PLAN_FROM;
@@ -44,7 +45,7 @@ choose_letter (const struct sqlite3_index_constraint *constraint)
 void
 trc_sql_events_plan (const TrcSql *sql, sqlite3_index_info *info, int n_columns)
 {
-  double n_rows = (double) sql->model->store->n_events + 1000;
+  double n_rows = (double) sql->query.model->store->n_events + 1000;
   char plan[MAX_PLAN + 2] = "";
   int count = 0;
 
@@ -64,8 +65,8 @@ trc_sql_events_plan (const TrcSql *sql, sqlite3_index_info *info, int n_columns)
     }
 
   /* GROUP BY name would otherwise sort every row. */
-  if (count == 0 && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == TRC_SQL_NAME &&
-      n_columns > TRC_SQL_NAME && !info->aOrderBy[0].desc)
+  if (count == 0 && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == TRC_EVENTS_NAME &&
+      n_columns > TRC_EVENTS_NAME && !info->aOrderBy[0].desc)
     {
       plan[0] = PLAN_ORDER;
       info->orderByConsumed = TRUE;
@@ -87,7 +88,7 @@ compare_names (const void *a, const void *b, void *strings)
 static gboolean
 index_names (TrcSql *sql)
 {
-  const TrcStore *store = sql->model->store;
+  const TrcStore *store = sql->query.model->store;
   trc_autovec TrcIds names = { 0 };
   TrcSortItem *spans;
   guint64 total = 0;
@@ -97,7 +98,7 @@ index_names (TrcSql *sql)
   if ((spans = sql->name_spans = trc_new0 (TrcSortItem, trc_strings_count (store->strings))) ==
           NULL ||
       (sql->by_name = trc_new (TrcSqlPlace, store->n_events)) == NULL)
-    return trc_fail_memory (&sql->error);
+    return trc_fail_memory (&sql->query.error);
 
   TRC_VEC_FOREACH (track, &store->tracks)
     for (guint32 i = 0; i < (*track)->n_events; i++)
@@ -105,7 +106,7 @@ index_names (TrcSql *sql)
         guint32 name = trc_event_kind (*track, i)->name_id;
 
         if (spans[name].value++ == 0 && !trc_vec_push (&names, name))
-          return trc_fail_memory (&sql->error);
+          return trc_fail_memory (&sql->query.error);
       }
   if (names.len > 0)
     qsort_r (names.data, names.len, sizeof *names.data, compare_names, store->strings);
@@ -120,7 +121,7 @@ index_names (TrcSql *sql)
       {
         sql->by_name[spans[trc_event_kind (*track, i)->name_id].value++] =
             (TrcSqlPlace){ (*track)->number, i };
-        if (!trc_keep_going (sql->cancellable, i, &sql->error))
+        if (!trc_keep_going (sql->query.cancellable, i, &sql->query.error))
           return FALSE;
       }
   return TRUE;
@@ -137,7 +138,7 @@ trc_sql_events_clear (TrcSqlEvents *events)
 void
 trc_sql_events_next (TrcSqlEvents *events, const TrcSql *sql)
 {
-  TrcTrack *const *tracks = sql->model->store->tracks.data;
+  TrcTrack *const *tracks = sql->query.model->store->tracks.data;
 
   if (events->is_by_name)
     {
@@ -200,7 +201,7 @@ narrow (TrcSqlEvents *events, char letter, sqlite3_value *value, const char **na
 gboolean
 trc_sql_events_begin (TrcSqlEvents *events, TrcSql *sql, const char *plan, sqlite3_value **values)
 {
-  const TrcStore *store = sql->model->store;
+  const TrcStore *store = sql->query.model->store;
   const char *name = NULL;
 
   trc_sql_events_clear (events);

@@ -1,34 +1,66 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Presents the tables to SQLite, and runs a query. */
+/* Presents the relations to SQLite, and runs a query. */
 
 #include "trc-sql.h"
 
-#include "analysis/trc-analysis.h"
 #include "trc-sql-private.h"
 
 #include <glib/gi18n-lib.h>
 
 #define STEPS_PER_CHECK 10000
 
+static const TrcRelation *const relations[] = {
+  &trc_events_relation,   &trc_args_relation,    &trc_ops_relation,
+  &trc_links_relation,    &trc_tracks_relation,  &trc_steps_relation,
+  &trc_counters_relation, &trc_samples_relation, &trc_frames_relation,
+};
+
 typedef struct
 {
   sqlite3_vtab base;
   TrcSql *sql;
-  const TrcSqlTable *table;
+  const TrcRelation *relation;
 } VirtualTable;
 
-const TrcModel *
-trc_sql_get_analysed (TrcSql *sql)
+typedef struct
 {
-  if (sql->analysed == NULL)
-    sql->analysed = sql->model->analysis != NULL
-                        ? trc_model_ref (sql->model)
-                        : trc_analyse (sql->model, sql->cancellable, &sql->error);
-  return sql->analysed;
+  sqlite3_vtab_cursor base;
+  TrcSql *sql;
+  TrcCursor at;
+  gboolean is_done;
+  TrcSqlEvents events; /* if the groups are events */
+  gint64 end_group;    /* if not */
+} Cursor;
+
+static gboolean
+is_of_events (const TrcRelation *relation)
+{
+  return relation->count_groups == NULL;
 }
 
-/* Each table is a module of its own name, which is the first argument. */
+static char *
+dup_schema (const TrcRelation *relation)
+{
+  static const char *const types[] = {
+    [TRC_CELL_NULL] = "",     [TRC_CELL_BOOLEAN] = "INTEGER", [TRC_CELL_INTEGER] = "INTEGER",
+    [TRC_CELL_REAL] = "REAL", [TRC_CELL_TEXT] = "TEXT",
+  };
+  GString *schema = g_string_new ("CREATE TABLE x (");
+
+  for (guint i = 0; i < relation->n_columns; i++)
+    {
+      const TrcRelationColumn *column = &relation->columns[i];
+
+      g_string_append_printf (schema, "\"%s\" %s", column->key, types[column->type]);
+      if (column->is_hidden)
+        g_string_append (schema, " HIDDEN");
+      g_string_append_c (schema, i + 1 < relation->n_columns ? ',' : ')');
+    }
+  return g_string_free (schema, FALSE);
+}
+
+/* Each relation is a module of its own name, which is the first argument. */
 static int
 table_connect (sqlite3 *db,
                void *sql,
@@ -37,19 +69,20 @@ table_connect (sqlite3 *db,
                sqlite3_vtab **result,
                char **message)
 {
-  const TrcSqlTable *table = trc_sql_tables;
+  const TrcRelation *const *relation = relations;
   g_autofree char *schema = NULL;
   VirtualTable *self;
   int status;
 
-  while (!g_str_equal (table->name, argv[0]))
-    table++;
-  schema = g_strdup_printf ("CREATE TABLE x (%s)", table->columns);
-  if ((status = sqlite3_declare_vtab (db, schema)) != SQLITE_OK)
+  while (!g_str_equal ((*relation)->name, argv[0]))
+    relation++;
+  schema = dup_schema (*relation);
+  status = sqlite3_declare_vtab (db, schema);
+  if (status != SQLITE_OK)
     return status;
 
   self = g_new (VirtualTable, 1);
-  *self = (VirtualTable){ .sql = sql, .table = table };
+  *self = (VirtualTable){ .sql = sql, .relation = *relation };
   *result = &self->base;
   return SQLITE_OK;
 }
@@ -65,118 +98,157 @@ static int
 table_plan (sqlite3_vtab *base, sqlite3_index_info *info)
 {
   const VirtualTable *self = (VirtualTable *) base;
+  const TrcRelation *relation = self->relation;
+
+  if (is_of_events (relation))
+    {
+      trc_sql_events_plan (self->sql, info,
+                           relation == &trc_events_relation ? (int) relation->n_columns : 1);
+      return SQLITE_OK;
+    }
 
   info->estimatedCost = 1e5;
-  if (self->table->n_event_columns > 0)
-    trc_sql_events_plan (self->sql, info, self->table->n_event_columns);
+  for (int i = 0; i < info->nConstraint && relation->has_group_ids; i++)
+    {
+      const struct sqlite3_index_constraint *constraint = &info->aConstraint[i];
 
-  for (int i = 0; i < info->nConstraint && self->table->has_group_ids && info->idxNum == 0; i++)
-    if (info->aConstraint[i].usable && info->aConstraint[i].iColumn == 0 &&
-        info->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_EQ)
-      {
-        info->idxNum = info->aConstraintUsage[i].argvIndex = 1;
-        info->estimatedCost = 1;
-        info->estimatedRows = 1;
-      }
+      if (!constraint->usable || constraint->iColumn != 0 ||
+          constraint->op != SQLITE_INDEX_CONSTRAINT_EQ)
+        continue;
+      info->aConstraintUsage[i].argvIndex = 1;
+      info->estimatedCost = 1;
+      info->estimatedRows = 1;
+      break;
+    }
   return SQLITE_OK;
 }
 
 static int
 cursor_open (sqlite3_vtab *base, sqlite3_vtab_cursor **result)
 {
-  TrcSqlCursor *cursor = g_new0 (TrcSqlCursor, 1);
+  const VirtualTable *table = (VirtualTable *) base;
+  Cursor *self = g_new0 (Cursor, 1);
 
-  cursor->sql = ((VirtualTable *) base)->sql;
-  cursor->table = ((VirtualTable *) base)->table;
-  *result = &cursor->base;
+  self->sql = table->sql;
+  self->at.relation = table->relation;
+  self->at.query = &table->sql->query;
+  *result = &self->base;
   return SQLITE_OK;
 }
 
 static int
 cursor_close (sqlite3_vtab_cursor *base)
 {
-  TrcSqlCursor *cursor = (TrcSqlCursor *) base;
+  Cursor *self = (Cursor *) base;
 
-  trc_sql_events_clear (&cursor->events);
-  trc_reader_clear (&cursor->reader);
-  trc_vec_clear (&cursor->links);
-  g_free (cursor);
+  trc_sql_events_clear (&self->events);
+  trc_cursor_clear (&self->at);
+  g_free (self);
   return SQLITE_OK;
 }
 
 static int
 cursor_is_done (sqlite3_vtab_cursor *base)
 {
-  const TrcSqlCursor *cursor = (TrcSqlCursor *) base;
-
-  return cursor->table->n_event_columns > 0 ? cursor->events.event.track == NULL
-                                            : cursor->group >= cursor->end_group;
+  return ((Cursor *) base)->is_done;
 }
 
-static void
-next_group (TrcSqlCursor *cursor)
+static inline void
+next_group (Cursor *self)
 {
-  cursor->group++;
-  if (cursor->table->n_event_columns > 0)
-    trc_sql_events_next (&cursor->events, cursor->sql);
+  self->at.group++;
+  if (is_of_events (self->at.relation))
+    trc_sql_events_next (&self->events, self->sql);
 }
 
 /* Passes over groups without rows. */
-static int
-enter_group (TrcSqlCursor *cursor)
+static inline int
+enter_group (Cursor *self)
 {
-  cursor->row = 0;
-  cursor->n_rows = 1;
-  while (cursor->table->count_rows != NULL && !cursor_is_done (&cursor->base) &&
-         (cursor->n_rows = cursor->table->count_rows (cursor)) == 0)
+  TrcQuery *query = self->at.query;
+
+  for (;; next_group (self))
     {
-      if (!trc_keep_going (cursor->sql->cancellable, (gsize) cursor->group, &cursor->sql->error))
+      self->at.event = self->events.event;
+      self->is_done = self->at.event.track == NULL && self->at.group >= self->end_group;
+      if (self->is_done)
+        return SQLITE_OK;
+      if (!trc_cursor_enter_group (&self->at))
         return SQLITE_ERROR;
-      next_group (cursor);
+      if (self->at.n_rows > 0)
+        return SQLITE_OK;
+      if (!trc_keep_going (query->cancellable, (gsize) self->at.group, &query->error))
+        return SQLITE_ERROR;
     }
-  return cursor->n_rows >= 0 ? SQLITE_OK : SQLITE_ERROR;
 }
 
 static int
 cursor_begin (sqlite3_vtab_cursor *base,
-              int has_id,
+              int plan_number,
               const char *plan,
               int argc,
               sqlite3_value **argv)
 {
-  TrcSqlCursor *cursor = (TrcSqlCursor *) base;
+  Cursor *self = (Cursor *) base;
 
-  cursor->group = 0;
-  if (cursor->table->n_event_columns > 0)
-    return plan != NULL && trc_sql_events_begin (&cursor->events, cursor->sql, plan, argv)
-               ? enter_group (cursor)
-               : SQLITE_ERROR;
-  if ((cursor->end_group = cursor->table->count_groups (cursor->sql)) < 0)
+  self->at.group = 0;
+  if (is_of_events (self->at.relation))
+    {
+      if (plan == NULL || !trc_sql_events_begin (&self->events, self->sql, plan, argv))
+        return SQLITE_ERROR;
+      return enter_group (self);
+    }
+
+  self->end_group = self->at.relation->count_groups (self->at.query);
+  if (self->end_group < 0)
     return SQLITE_ERROR;
 
-  if (has_id)
+  /* The one constraint that is handed over is the group's id. */
+  if (argc > 0)
     {
-      cursor->group = CLAMP (sqlite3_value_int64 (argv[0]), 0, cursor->end_group);
-      cursor->end_group = MIN (cursor->end_group, cursor->group + 1);
+      self->at.group = CLAMP (sqlite3_value_int64 (argv[0]), 0, self->end_group);
+      self->end_group = MIN (self->end_group, self->at.group + 1);
     }
-  return enter_group (cursor);
+  return enter_group (self);
 }
 
 static int
 cursor_next (sqlite3_vtab_cursor *base)
 {
-  TrcSqlCursor *cursor = (TrcSqlCursor *) base;
+  Cursor *self = (Cursor *) base;
 
-  if (++cursor->row < cursor->n_rows)
+  self->at.row++;
+  if (self->at.row < self->at.n_rows)
     return SQLITE_OK;
-  next_group (cursor);
-  return enter_group (cursor);
+
+  next_group (self);
+  return enter_group (self);
 }
 
 static int
 cursor_get (sqlite3_vtab_cursor *base, sqlite3_context *result, int column)
 {
-  ((TrcSqlCursor *) base)->table->get ((TrcSqlCursor *) base, column, result);
+  Cursor *self = (Cursor *) base;
+  TrcCell cell;
+
+  /* In the order of names, looking at each event would miss the cache. */
+  if (column == TRC_EVENTS_NAME && self->events.is_by_name)
+    {
+      sqlite3_result_text (result, self->events.name, self->events.name_size, SQLITE_STATIC);
+      return SQLITE_OK;
+    }
+
+  cell = self->at.relation->get (&self->at, (guint) column);
+  if (cell.type == TRC_CELL_INTEGER || cell.type == TRC_CELL_BOOLEAN)
+    sqlite3_result_int64 (result, cell.integer);
+  else if (cell.type == TRC_CELL_REAL)
+    sqlite3_result_double (result, cell.real);
+  else if (cell.type == TRC_CELL_TEXT && cell.text == self->at.text)
+    sqlite3_result_text (result, g_steal_pointer (&self->at.text), -1, g_free);
+  else if (cell.type == TRC_CELL_TEXT)
+    sqlite3_result_text (result, cell.text, -1, SQLITE_STATIC);
+  else if (self->at.query->error != NULL)
+    return SQLITE_ERROR;
   return SQLITE_OK;
 }
 
@@ -184,11 +256,10 @@ cursor_get (sqlite3_vtab_cursor *base, sqlite3_context *result, int column)
 static int
 cursor_get_rowid (sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
 {
-  const TrcSqlCursor *cursor = (TrcSqlCursor *) base;
-  guint64 group = cursor->table->n_event_columns > 0 ? trc_event_id (cursor->events.event)
-                                                     : (guint64) cursor->group;
+  const TrcCursor *at = &((Cursor *) base)->at;
+  guint64 group = is_of_events (at->relation) ? trc_event_id (at->event) : (guint64) at->group;
 
-  *rowid = (gint64) ((group + ((guint64) cursor->row << 36)) & G_MAXINT64);
+  *rowid = (gint64) ((group + ((guint64) at->row << 36)) & G_MAXINT64);
   return SQLITE_OK;
 }
 
@@ -231,8 +302,9 @@ authorize (void *data,
 static gboolean
 fail (TrcSql *sql, sqlite3 *db)
 {
-  if (sql->error == NULL && !g_cancellable_set_error_if_cancelled (sql->cancellable, &sql->error))
-    g_set_error (&sql->error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, "SQL: %s",
+  if (sql->query.error == NULL &&
+      !g_cancellable_set_error_if_cancelled (sql->query.cancellable, &sql->query.error))
+    g_set_error (&sql->query.error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, "SQL: %s",
                  sqlite3_errmsg (db));
   return FALSE;
 }
@@ -240,17 +312,18 @@ fail (TrcSql *sql, sqlite3 *db)
 static gboolean
 create_tables (TrcSql *sql, sqlite3 *db)
 {
-  for (const TrcSqlTable *table = trc_sql_tables; table->name != NULL; table++)
+  for (gsize i = 0; i < G_N_ELEMENTS (relations); i++)
     {
-      g_autofree char *statement =
-          g_strdup_printf ("CREATE VIRTUAL TABLE %s USING %s", table->name, table->name);
+      const char *name = relations[i]->name;
+      g_autofree char *statement = g_strdup_printf ("CREATE VIRTUAL TABLE %s USING %s", name, name);
 
-      if (sqlite3_create_module (db, table->name, &module, sql) != SQLITE_OK ||
-          sqlite3_exec (db, statement, NULL, NULL, NULL) != SQLITE_OK)
+      if (sqlite3_create_module (db, name, &module, sql) != SQLITE_OK)
+        return fail (sql, db);
+      if (sqlite3_exec (db, statement, NULL, NULL, NULL) != SQLITE_OK)
         return fail (sql, db);
     }
   sqlite3_set_authorizer (db, authorize, NULL);
-  sqlite3_progress_handler (db, STEPS_PER_CHECK, is_cancelled, sql->cancellable);
+  sqlite3_progress_handler (db, STEPS_PER_CHECK, is_cancelled, sql->query.cancellable);
   return TRUE;
 }
 
@@ -290,46 +363,62 @@ add_row (TrcTable *table, sqlite3_stmt *statement)
     }
 }
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
 static gboolean
-run (TrcSql *sql, sqlite3 *db, const char *text, TrcTable *table)
+run (TrcSql *sql, const char *text, TrcTable *table)
 {
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+  g_autoptr (sqlite3) db = NULL;
   g_autoptr (sqlite3_stmt) statement = NULL;
   g_autoptr (sqlite3_stmt) second = NULL;
-  int status;
 
-  if (sqlite3_prepare_v2 (db, text, -1, &statement, &text) != SQLITE_OK ||
-      sqlite3_prepare_v2 (db, text, -1, &second, NULL) != SQLITE_OK)
+  if (sqlite3_open_v2 (":memory:", &db, flags, NULL) != SQLITE_OK)
+    return fail (sql, db);
+  if (!create_tables (sql, db))
+    return FALSE;
+  if (sqlite3_prepare_v2 (db, text, -1, &statement, &text) != SQLITE_OK)
+    return fail (sql, db);
+  if (sqlite3_prepare_v2 (db, text, -1, &second, NULL) != SQLITE_OK)
     return fail (sql, db);
   if (statement == NULL || second != NULL || !sqlite3_stmt_readonly (statement))
-    return trc_fail (&sql->error, G_IO_ERROR_INVALID_ARGUMENT,
+    return trc_fail (&sql->query.error, G_IO_ERROR_INVALID_ARGUMENT,
                      _ ("A query must be one statement that only reads"));
 
   add_columns (table, statement);
-  while ((status = sqlite3_step (statement)) == SQLITE_ROW && !table->out_of_memory)
-    add_row (table, statement);
-  return status == SQLITE_DONE || status == SQLITE_ROW || fail (sql, db);
+  while (!table->out_of_memory)
+    {
+      int status = sqlite3_step (statement);
+
+      if (status == SQLITE_DONE)
+        break;
+      if (status != SQLITE_ROW)
+        return fail (sql, db);
+      add_row (table, statement);
+    }
+  return TRUE;
 }
+
+static void
+sql_clear (TrcSql *sql)
+{
+  trc_query_clear (&sql->query);
+  g_free (sql->by_name);
+  g_free (sql->name_spans);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcSql, sql_clear)
 
 TrcTable *
 trc_sql_query (TrcModel *model, const char *text, GCancellable *cancellable, GError **error)
 {
+  g_auto (TrcSql) sql = { .query = { .model = model, .cancellable = cancellable } };
   g_autoptr (TrcTable) table = trc_table_new ();
-  TrcSql sql = { model, cancellable };
-  sqlite3 *db = NULL;
-  gboolean done = sqlite3_open_v2 (":memory:", &db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                                   NULL) == SQLITE_OK
-                      ? create_tables (&sql, db) && run (&sql, db, text, table)
-                      : fail (&sql, db);
 
-  sqlite3_close (db);
-  g_clear_pointer (&sql.analysed, trc_model_unref);
-  g_free (sql.by_name);
-  g_free (sql.name_spans);
-  if (done)
+  if (run (&sql, text, table))
     return trc_table_finish (g_steal_pointer (&table), NULL, error);
 
-  g_propagate_error (error, sql.error);
+  g_propagate_error (error, g_steal_pointer (&sql.query.error));
   return NULL;
 }
