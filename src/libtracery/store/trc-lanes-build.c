@@ -15,6 +15,7 @@
 #include <glib/gi18n-lib.h>
 
 #define BLOCK_SIZE 1024
+#define EVENTS_PER_CHECK 65536
 
 /* Each has lanes of its own. */
 typedef enum
@@ -164,6 +165,8 @@ seed_parts (Build *self, GError **error)
 {
   g_autofree guint64 *lasting = NULL;
 
+  for (Group group = 0; group < N_GROUPS; group++)
+    trc_occupancy_init (&self->parts[0].occupancy[group]);
   if (self->cut.n_parts == 1)
     return TRUE;
 
@@ -182,29 +185,56 @@ seed_parts (Build *self, GError **error)
 }
 
 static gboolean
-assign_events (const Build *self, Part *part, guint32 first, guint32 end, GError **error)
+open_lane (TrcIds *counts, guint32 lane, GError **error)
+{
+  if (lane >= TRC_MAX_LANES)
+    return fail_to_place (lane, error);
+  if (!trc_vec_extend (counts, lane + 1))
+    return trc_fail_memory (error);
+  return TRUE;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+assign_event (const TrcTrack *track,
+              guint32 event,
+              Group group,
+              Part *part,
+              guint16 *lane_of,
+              GError **error)
+{
+  TrcIds *counts = &part->counts[group];
+  guint32 lane = take_lane (&part->occupancy[group], track, event);
+
+  if (G_UNLIKELY (lane >= counts->len) && !open_lane (counts, lane, error))
+    return FALSE;
+
+  counts->data[lane]++;
+  lane_of[event] = (guint16) (group == WORK ? lane : TRC_MAX_LANES - lane);
+  return TRUE;
+}
+
+static gboolean
+assign_events (const Build *self, Part *part, gsize first, gsize end, GError **error)
 {
   const TrcTrack track = *self->track;
   guint16 *lane_of = self->lane_of;
+  gint64 end_ps = part->end_ps;
 
-  part->end_ps = TRC_TIME_MIN;
-  for (guint32 i = first; i < end; i++)
+  for (guint32 i = (guint32) first; i < (guint32) end; i++)
     {
-      Group group = group_of (&track, i);
-      gint64 end_ps = trc_event_end (&track, i);
-      guint32 lane = take_lane (&part->occupancy[group], &track, i);
+      gboolean done;
 
-      if (G_UNLIKELY (lane >= TRC_MAX_LANES))
-        return fail_to_place (lane, error);
-      if (!trc_vec_extend (&part->counts[group], lane + 1))
-        return trc_fail_memory (error);
-      if (!trc_keep_going (self->cancellable, i, error))
+      end_ps = MAX (end_ps, trc_event_end (&track, i));
+      /* A constant group spares every event the arithmetic on it. */
+      if (group_of (&track, i) == WORK)
+        done = assign_event (&track, i, WORK, part, lane_of, error);
+      else
+        done = assign_event (&track, i, BOOKKEEPING, part, lane_of, error);
+      if (!done)
         return FALSE;
-      part->counts[group].data[lane]++;
-      part->end_ps = MAX (part->end_ps, end_ps);
-      lane_of[i] = (guint16) (group == WORK ? lane : TRC_MAX_LANES - lane);
     }
-  return TRUE;
+  part->end_ps = end_ps;
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 
 /* Works on a copy, because neighbouring parts share cache lines. */
@@ -213,9 +243,12 @@ assign_part (gsize number, guint worker, gpointer data, GError **error)
 {
   Build *self = data;
   Part part = self->parts[number];
-  gboolean done = assign_events (self, &part, trc_parts_start (self->cut, number),
-                                 trc_parts_start (self->cut, number + 1), error);
+  gsize end = trc_parts_start (self->cut, number + 1);
+  gboolean done = TRUE;
 
+  part.end_ps = TRC_TIME_MIN;
+  for (gsize i = trc_parts_start (self->cut, number); i < end && done; i += EVENTS_PER_CHECK)
+    done = assign_events (self, &part, i, MIN (i + EVENTS_PER_CHECK, end), error);
   self->parts[number] = part;
   return done;
 }

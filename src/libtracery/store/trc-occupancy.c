@@ -2,11 +2,22 @@
 
 #include "trc-occupancy.h"
 
+#define TREE_SLOT (TRC_SCANNED_LANES + 1)
+
+static const TrcOccupant nobody = { .free_ps = G_MININT64, .holds_ps = G_MININT64 };
+
+void
+trc_occupancy_init (TrcOccupancy *self)
+{
+  *self = (TrcOccupancy){ .slots[0] = { .free_ps = G_MAXINT64, .holds_ps = G_MAXINT64 } };
+  for (gsize slot = 1; slot <= TREE_SLOT; slot++)
+    self->slots[slot] = nobody;
+}
+
 void
 trc_occupancy_clear (TrcOccupancy *self)
 {
-  g_free (self->tree);
-  *self = (TrcOccupancy){ 0 };
+  g_clear_pointer (&self->tree, g_free);
 }
 
 gboolean
@@ -33,7 +44,6 @@ combine (TrcOccupant a, TrcOccupant b)
 static gboolean
 grow (TrcOccupancy *self)
 {
-  const TrcOccupant nobody = { .free_ps = G_MININT64, .holds_ps = G_MININT64 };
   gsize n_leaves = MAX (8, 2 * self->n_leaves);
   TrcOccupant *tree = trc_new0 (TrcOccupant, 2 * n_leaves);
 
@@ -87,11 +97,10 @@ find_free (const TrcOccupancy *self, gsize first, gint64 time_ps)
   return node - self->n_leaves;
 }
 
-guint32
-trc_occupancy_take_far (TrcOccupancy *self, gint64 start_ps, TrcOccupant occupant)
+static guint32
+take_leaf (TrcOccupancy *self, gint64 start_ps, gint64 parent_end_ps, TrcOccupant occupant)
 {
-  gsize first = skip_parents (self, trc_occupant_get_parent_end (occupant, start_ps));
-  gsize leaf = find_free (self, first, start_ps);
+  gsize leaf = find_free (self, skip_parents (self, parent_end_ps), start_ps);
 
   if (leaf == self->n_leaves && !grow (self))
     return TRC_NONE;
@@ -102,5 +111,29 @@ trc_occupancy_take_far (TrcOccupancy *self, gint64 start_ps, TrcOccupant occupan
       occupant = combine (occupant, self->tree[node ^ 1]);
       self->tree[node / 2] = occupant;
     }
+
+  self->slots[TREE_SLOT].free_ps = self->tree[1].holds_ps;
+  self->slots[TREE_SLOT].holds_ps = self->tree[1].holds_ps;
+  self->deepest = TREE_SLOT;
   return (guint32) (TRC_SCANNED_LANES + leaf);
+}
+
+guint32
+trc_occupancy_search (TrcOccupancy *self, gint64 start_ps, gint64 end_ps, gboolean nests)
+{
+  TrcOccupant occupant = { .free_ps = end_ps, .holds_ps = nests ? end_ps : G_MININT64 };
+  gint64 parent_end_ps = nests ? MAX (end_ps, start_ps + 1) : G_MAXINT64;
+  gsize slot = self->deepest;
+
+  while (self->slots[slot].holds_ps < parent_end_ps)
+    slot--;
+  slot++;
+  while (slot < TREE_SLOT && self->slots[slot].free_ps > start_ps)
+    slot++;
+  if (slot >= TREE_SLOT)
+    return take_leaf (self, start_ps, parent_end_ps, occupant);
+
+  self->slots[slot] = occupant;
+  self->deepest = MAX (self->deepest, slot);
+  return (guint32) slot - 1;
 }

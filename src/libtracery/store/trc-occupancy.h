@@ -19,27 +19,20 @@ typedef struct
  * overlapping events do not cost ten thousand steps each. */
 typedef struct
 {
-  TrcOccupant near[TRC_SCANNED_LANES];
-  guint32 n_near; /* the later ones are free */
+  /* Slot 0 holds everything for ever. The scanned lanes follow, and a last slot is busy for as
+   * long as the tree has a parent. */
+  TrcOccupant slots[TRC_SCANNED_LANES + 2];
+  gsize deepest; /* the later slots are free */
   TrcOccupant *tree;
   gsize n_leaves;
 } TrcOccupancy;
 
-/* All zeros is an empty one. */
+void trc_occupancy_init (TrcOccupancy *self);
 void trc_occupancy_clear (TrcOccupancy *self);
 gboolean trc_occupancy_copy (TrcOccupancy *copy, const TrcOccupancy *original);
 
 /* For trc_occupancy_take(). */
-guint32 trc_occupancy_take_far (TrcOccupancy *self, gint64 start_ps, TrcOccupant occupant);
-
-/* The least end of an event that is the parent of this one. */
-static inline gint64
-trc_occupant_get_parent_end (TrcOccupant occupant, gint64 start_ps)
-{
-  if (occupant.holds_ps == G_MININT64)
-    return G_MAXINT64;
-  return MAX (occupant.free_ps, start_ps + 1);
-}
+guint32 trc_occupancy_search (TrcOccupancy *self, gint64 start_ps, gint64 end_ps, gboolean nests);
 
 /* Events of one track may overlap without nesting (GPU streams, Python calls that outlive an
  * annotation), so an event takes the first free lane below all that contain it. One that does
@@ -48,25 +41,19 @@ trc_occupant_get_parent_end (TrcOccupant occupant, gint64 start_ps)
 static inline guint32
 trc_occupancy_take (TrcOccupancy *self, gint64 start_ps, gint64 end_ps, gboolean nests)
 {
-  TrcOccupant occupant = { .free_ps = end_ps, .holds_ps = nests ? end_ps : G_MININT64 };
-  gint64 parent_end_ps = trc_occupant_get_parent_end (occupant, start_ps);
-  guint32 n_busy = self->n_near;
-  guint32 lane;
+  gsize slot = self->deepest;
 
-  if (G_UNLIKELY (self->tree != NULL) && self->tree[1].holds_ps >= parent_end_ps)
-    return trc_occupancy_take_far (self, start_ps, occupant);
+  while (self->slots[slot].free_ps <= start_ps)
+    slot--;
 
-  while (n_busy > 0 && self->near[n_busy - 1].free_ps <= start_ps)
-    n_busy--;
-  lane = n_busy;
-  while (lane > 0 && self->near[lane - 1].holds_ps < parent_end_ps)
-    lane--;
-  while (lane < n_busy && self->near[lane].free_ps > start_ps)
-    lane++;
-  if (G_UNLIKELY (lane == TRC_SCANNED_LANES))
-    return trc_occupancy_take_far (self, start_ps, occupant);
+  /* Nearly always, the deepest event that is still running is the parent. */
+  if (G_LIKELY (nests && slot < TRC_SCANNED_LANES && self->slots[slot].holds_ps >= end_ps))
+    {
+      self->slots[slot + 1] = (TrcOccupant){ .free_ps = end_ps, .holds_ps = end_ps };
+      self->deepest = slot + 1;
+      return (guint32) slot;
+    }
 
-  self->near[lane] = occupant;
-  self->n_near = MAX (n_busy, lane + 1);
-  return lane;
+  self->deepest = slot;
+  return trc_occupancy_search (self, start_ps, end_ps, nests);
 }
