@@ -1,4 +1,4 @@
-foreach name : ['export', 'manners', 'output']
+foreach name : ['chrome', 'export', 'manners', 'output']
   test(
     'cli-' + name,
     python,

@@ -30,25 +30,6 @@ class Export(TestCase):
             line.event(name, 10 * i, 5, {name: name})
         return self.write("hostile.xplane.pb", bytes(space))
 
-    def test_chrome_json_has_every_event_exactly(self):
-        for options in ([], ["--track", "python", "--start", "300ms"]):
-            spans = [e for e in self.chrome(*options, JAX_TRAIN) if e["ph"] == "X"]
-            self.assertEqual(
-                [(e["name"], e["ts"] * 10**6, e["dur"] * 10**6) for e in spans],
-                [(e["name"], e["start_ps"], e["duration_ps"])
-                 for e in cli_json("events", *options, JAX_TRAIN)])
-
-    def test_partial_overlap_goes_to_a_further_thread(self):
-        space = Space()
-        line = space.plane("/device:GPU:0").line("Stream #1")
-        line.event("a", 0, 10, big=2**63 + 1).event("b", 5, 10).event("c", 6, 2)
-        events = self.chrome(self.write("overlap.xplane.pb", bytes(space)))
-        spans = {e["name"]: e for e in events if e["ph"] == "X"}
-        threads = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
-        self.assertNotEqual(spans["a"]["tid"], spans["b"]["tid"])
-        self.assertEqual({threads[e["tid"]] for e in spans.values()}, {"Stream #1"})
-        self.assertEqual(spans["a"]["args"], {"big": str(2**63 + 1)})
-
     def test_names_stay_text(self):
         path = self.hostile()
         self.assertEqual([(e["name"], e["args"]) for e in cli_json("events", "--args", path)],

@@ -236,7 +236,8 @@ tracery_event_set_compute_histogram (TraceryEventSet *self,
  * @error: return location for an error
  *
  * Writes the members as Chrome trace JSON, which Perfetto opens. It is
- * streamed, and has every event.
+ * streamed, and has every event, the links between them as flows, and their
+ * readings as counters. Starts and ends are rounded to nanoseconds.
  *
  * Returns: whether it was written
  */
@@ -246,20 +247,8 @@ tracery_event_set_write_chrome_json (TraceryEventSet *self,
                                      GCancellable *cancellable,
                                      GError **error)
 {
-  g_auto (TrcChromeWriter) writer = { 0 };
-
   g_return_val_if_fail (TRACERY_IS_EVENT_SET (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
-  trc_chrome_writer_init (
-      &writer, stream, self->hits != NULL && self->hits->model->store->hosts->len > 1, cancellable);
-  for (guint64 i = 0; self->hits != NULL && i < self->hits->count; i++)
-    {
-      TrcEventRef event = trc_hits_get (self->hits, i);
-
-      if (!trc_chrome_writer_add (&writer, event,
-                                  !trc_model_is_derived (self->hits->model, event.track), error))
-        return FALSE;
-    }
-  return trc_chrome_writer_finish (&writer, error);
+  return trc_hits_write_chrome_json (self->hits, stream, cancellable, error);
 }

@@ -2,178 +2,337 @@
 
 #include "trc-chrome.h"
 
+#include "analysis/trc-links.h"
 #include "base/trc-escape.h"
+#include "query/trc-arg-names.h"
+#include "store/trc-reader.h"
+#include "trc-chrome-extras.h"
+#include "trc-chrome-threads.h"
 
 #define BUFFER_SIZE ((gsize) 256 << 10)
-#define MAX_THREADS_PER_TRACK 64
 /* JavaScript would round a larger integer, so those are written as text. */
 #define MAX_EXACT (G_GINT64_CONSTANT (1) << 53)
 
-void
-trc_chrome_writer_init (TrcChromeWriter *writer,
-                        GOutputStream *stream,
-                        gboolean names_hosts,
-                        GCancellable *cancellable)
+typedef struct
 {
-  *writer = (TrcChromeWriter){ stream,
-                               cancellable,
-                               names_hosts,
-                               g_string_new ("{\"displayTimeUnit\":\"ns\",\"traceEvents\":["),
-                               .first_thread = 1,
-                               .threads = g_ptr_array_new_with_free_func (
-                                   (GDestroyNotify) g_array_unref) };
+  const TrcModel *model;
+  GOutputStream *stream;
+  GCancellable *cancellable;
+  GString *out;
+  gboolean has_entries;
+  TrcReader reader;
+  TrcIndex named_devices;
+
+  TrcChromeExtras extras;
+  gsize next_flow_start;
+  gsize next_flow_end;
+  gsize next_reading;
+
+  const TrcTrack *track; /* in hand */
+  TrcChromeThreads threads;
+  gint64 first_thread;
+  guint32 n_threads;
+} Writer;
+
+static void
+writer_clear (Writer *self)
+{
+  g_string_free (self->out, TRUE);
+  trc_reader_clear (&self->reader);
+  trc_index_clear (&self->named_devices);
+  trc_chrome_extras_clear (&self->extras);
+  trc_chrome_threads_clear (&self->threads);
 }
 
-void
-trc_chrome_writer_clear (TrcChromeWriter *writer)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
+
+/* Viewers count whole nanoseconds, and round a start and a duration separately, which can make
+ * neighbours overlap. Rounding both ends here keeps their order. */
+static gint64
+to_nanoseconds (gint64 time_ps)
 {
-  if (writer->buffer != NULL)
-    g_string_free (g_steal_pointer (&writer->buffer), TRUE);
-  g_clear_pointer (&writer->threads, g_ptr_array_unref);
-  trc_reader_clear (&writer->reader);
-  trc_index_clear (&writer->devices);
+  return time_ps >= 0 ? (time_ps + 500) / 1000 : (time_ps - 500) / 1000;
 }
 
 static void
-begin_record (TrcChromeWriter *writer, const char *phase, const char *name, guint64 thread)
+append_text (GString *out, const char *prefix, const char *text)
 {
-  GString *out = writer->buffer;
-
-  g_string_append (out, writer->devices.keys.len > 0 ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
-  g_string_append (out, phase);
-  trc_append_json_text (g_string_append (out, "\",\"name\":"), name);
-  trc_append_integer (g_string_append (out, ",\"pid\":"),
-                      (gint64) writer->track->device->number + 1);
-  trc_append_integer (g_string_append (out, ",\"tid\":"), (gint64) thread);
+  g_string_append (out, prefix);
+  trc_append_json_text (out, text);
 }
 
 static void
-add_name (TrcChromeWriter *writer, const char *what, guint64 thread, const char *name)
+append_integer (GString *out, const char *prefix, gint64 value)
 {
-  begin_record (writer, "M", what, thread);
-  trc_append_json_text (g_string_append (writer->buffer, ",\"args\":{\"name\":"), name);
-  g_string_append (writer->buffer, "}}");
+  g_string_append (out, prefix);
+  trc_append_integer (out, value);
 }
 
 static void
-enter_track (TrcChromeWriter *writer, const TrcTrack *track)
+append_real (GString *out, double value)
 {
-  writer->track = track;
-  writer->first_thread += writer->threads->len;
-  g_ptr_array_set_size (writer->threads, 0);
+  g_autoptr (GVariant) real = g_variant_ref_sink (g_variant_new_double (value));
 
-  if (trc_index_find (&writer->devices, track->device->number) == TRC_NONE)
-    {
-      g_autofree char *name = g_strjoin (
-          " ", track->device->name, writer->names_hosts ? track->device->host->name : NULL, NULL);
-
-      add_name (writer, "process_name", 0, name);
-      trc_index_add (&writer->devices, track->device->number);
-    }
-}
-
-/* Viewers require a thread's events to nest, and drop those that overlap in part.
- * So such an event goes to a further thread of the same name. */
-static guint64
-choose_thread (TrcChromeWriter *writer, gint64 start_ps, gint64 end_ps)
-{
-  for (guint i = 0;; i++)
-    {
-      GArray *open;
-
-      if (i == writer->threads->len)
-        {
-          g_ptr_array_add (writer->threads, g_array_new (FALSE, FALSE, sizeof end_ps));
-          add_name (writer, "thread_name", writer->first_thread + i, writer->track->name);
-        }
-      open = writer->threads->pdata[i];
-      while (open->len > 0 && g_array_index (open, gint64, open->len - 1) <= start_ps)
-        g_array_set_size (open, open->len - 1);
-
-      if (open->len == 0 || g_array_index (open, gint64, open->len - 1) >= end_ps)
-        g_array_append_val (open, end_ps);
-      else if (i + 1 < MAX_THREADS_PER_TRACK)
-        continue;
-      return writer->first_thread + i;
-    }
+  trc_append_json (out, real);
 }
 
 static void
-append_microseconds (GString *out, gint64 time_ps)
+append_microseconds (GString *out, const char *prefix, gint64 time_ns)
 {
-  gint64 fraction = ABS (time_ps) % 1000000;
+  gint64 fraction = ABS (time_ns) % 1000;
 
-  trc_append_integer (g_string_append (out, time_ps < 0 ? "-" : ""), ABS (time_ps) / 1000000);
+  g_string_append (out, prefix);
+  if (time_ns < 0)
+    g_string_append_c (out, '-');
+  trc_append_integer (out, ABS (time_ns) / 1000);
   if (fraction > 0)
     g_string_append_c (out, '.');
-  for (gint64 place = 100000; fraction > 0; fraction %= place, place /= 10)
-    g_string_append_c (out, (char) ('0' + fraction / place));
+  for (gint64 place = 100; fraction > 0; place /= 10)
+    {
+      g_string_append_c (out, (char) ('0' + fraction / place));
+      fraction %= place;
+    }
 }
 
 static void
-append_arg (GString *out, const TrcArg *arg)
+begin_entry (Writer *self, char phase, const char *name, const TrcDevice *device, gint64 thread)
 {
-  g_autofree char *name = g_utf8_make_valid (arg->name, arg->name_size);
-  g_autofree char *text = NULL;
-  g_autoptr (GVariant) real = NULL;
+  if (self->has_entries)
+    g_string_append_c (self->out, ',');
+  self->has_entries = TRUE;
 
-  trc_append_json_text (g_string_append (out, out->str[out->len - 1] != '{' ? "," : ""), name);
-  g_string_append_c (out, ':');
-  if ((arg->type == TRC_ARG_INT || arg->type == TRC_ARG_UINT) && arg->integer < MAX_EXACT &&
-      arg->integer > (arg->type == TRC_ARG_INT ? -MAX_EXACT : -1))
-    trc_append_integer (out, arg->integer);
-  else if (arg->type == TRC_ARG_DOUBLE)
-    trc_append_json (out, real = g_variant_ref_sink (g_variant_new_double (arg->real)));
-  else
-    trc_append_json_text (out, text = trc_arg_to_text (arg));
+  g_string_append (self->out, "\n{\"ph\":\"");
+  g_string_append_c (self->out, phase);
+  append_text (self->out, "\",\"name\":", name);
+  append_integer (self->out, ",\"pid\":", (gint64) device->number + 1);
+  append_integer (self->out, ",\"tid\":", thread);
+}
+
+/* Names a process, or with a thread's id that thread, and gives it its place among the rows. */
+static void
+add_row (Writer *self, const TrcDevice *device, gint64 thread, const char *name)
+{
+  begin_entry (self, 'M', thread == 0 ? "process_name" : "thread_name", device, thread);
+  append_text (self->out, ",\"args\":{\"name\":", name);
+  g_string_append (self->out, "}}");
+
+  begin_entry (self, 'M', thread == 0 ? "process_sort_index" : "thread_sort_index", device, thread);
+  append_integer (self->out, ",\"args\":{\"sort_index\":", thread == 0 ? device->number : thread);
+  g_string_append (self->out, "}}");
 }
 
 static gboolean
-flush (TrcChromeWriter *writer, GError **error)
+name_device (Writer *self, const TrcDevice *device, GError **error)
 {
-  gboolean done = g_output_stream_write_all (writer->stream, writer->buffer->str,
-                                             writer->buffer->len, NULL, writer->cancellable, error);
+  const char *host = self->model->store->hosts->len > 1 ? device->host->name : NULL;
+  g_autofree char *name = NULL;
 
-  g_string_truncate (writer->buffer, 0);
+  if (trc_index_find (&self->named_devices, device->number) != TRC_NONE)
+    return TRUE;
+  if (trc_index_add (&self->named_devices, device->number) == TRC_NONE)
+    return trc_fail_memory (error);
+
+  name = g_strjoin (" ", device->name, host, NULL);
+  add_row (self, device, 0, name);
+  return TRUE;
+}
+
+static gboolean
+enter_track (Writer *self, const TrcTrack *track, GError **error)
+{
+  self->track = track;
+  self->first_thread += self->n_threads;
+  self->n_threads = 0;
+  trc_chrome_threads_reset (&self->threads);
+  return name_device (self, track->device, error);
+}
+
+static gboolean
+is_exact (const TrcArg *arg)
+{
+  if (arg->type == TRC_ARG_UINT)
+    return (guint64) arg->integer < MAX_EXACT;
+  return arg->type == TRC_ARG_INT && arg->integer > -MAX_EXACT && arg->integer < MAX_EXACT;
+}
+
+static void
+append_arg (GString *out, const char *name, const TrcArg *arg)
+{
+  g_autofree char *text = NULL;
+
+  append_text (out, out->str[out->len - 1] != '{' ? "," : "", name);
+  g_string_append_c (out, ':');
+  if (is_exact (arg))
+    trc_append_integer (out, arg->integer);
+  else if (arg->type == TRC_ARG_DOUBLE)
+    append_real (out, arg->real);
+  else
+    {
+      text = trc_arg_to_text (arg);
+      trc_append_json_text (out, text);
+    }
+}
+
+static gboolean
+append_args (Writer *self, TrcEventRef event, GError **error)
+{
+  const char *long_name = trc_event_kind (event.track, event.index)->long_name;
+  TrcArgs *args = &self->reader.args;
+  gsize count = 0;
+
+  if (!trc_model_is_derived (self->model, event.track))
+    {
+      if (trc_reader_read_event (&self->reader, event.track, event.index, error) == NULL)
+        return FALSE;
+      if (!trc_args_check_size (args, error))
+        return FALSE;
+      count = trc_args_drop_overridden (args->list.data, args->list.len);
+    }
+
+  g_string_append (self->out, ",\"args\":{");
+  for (gsize i = 0; i < count; i++)
+    {
+      const TrcArg *arg = &args->list.data[i];
+      g_autofree char *name = NULL;
+
+      if (arg->type == TRC_ARG_BYTES)
+        continue;
+      name = g_utf8_make_valid (arg->name, arg->name_size);
+      append_arg (self->out, name, arg);
+      if (long_name != NULL && g_str_equal (name, "long_name"))
+        long_name = NULL;
+    }
+  if (long_name != NULL)
+    append_arg (self->out, "long_name",
+                &(TrcArg){ .type = TRC_ARG_TEXT, .text = long_name, .size = strlen (long_name) });
+  g_string_append_c (self->out, '}');
+  return TRUE;
+}
+
+/* Takes the next item of a list of extras, if it belongs to the event. */
+static gboolean
+take_extra (const TrcSortItems *items, gsize *next, TrcEventRef event, guint64 *value)
+{
+  if (*next == items->len || items->data[*next].key != trc_event_id (event))
+    return FALSE;
+
+  *value = items->data[*next].value;
+  *next += 1;
+  return TRUE;
+}
+
+/* A viewer attaches it to the event that its thread has at that time. */
+static void
+add_flow_point (Writer *self, char phase, guint64 flow, gint64 thread, gint64 time_ns)
+{
+  const char *kind = trc_link_kind_get_name (self->extras.flow_kinds.data[flow]);
+
+  begin_entry (self, phase, kind, self->track->device, thread);
+  append_text (self->out, ",\"cat\":", kind);
+  append_integer (self->out, ",\"id\":", (gint64) flow + 1);
+  append_microseconds (self->out, ",\"ts\":", time_ns);
+  g_string_append (self->out, phase == 'f' ? ",\"bp\":\"e\"}" : "}");
+}
+
+static gboolean
+add_reading (Writer *self, guint64 reading, GError **error)
+{
+  const TrcCounter *counter = &self->extras.analysed->analysis->counters.data[reading >> 32];
+  guint32 sample = (guint32) reading;
+
+  if (!name_device (self, counter->device, error))
+    return FALSE;
+
+  begin_entry (self, 'C', counter->name, counter->device, 0);
+  append_microseconds (self->out, ",\"ts\":", to_nanoseconds (trc_counter_time (counter, sample)));
+  append_text (self->out, ",\"args\":{", counter->unit);
+  g_string_append_c (self->out, ':');
+  append_real (self->out, trc_counter_value (counter, sample));
+  g_string_append (self->out, "}}");
+  return TRUE;
+}
+
+static gboolean
+add_event (Writer *self, TrcEventRef event, GError **error)
+{
+  const TrcTrack *track = event.track;
+  gint64 start_ns = to_nanoseconds (trc_event_start (track, event.index));
+  gint64 end_ns = to_nanoseconds (trc_event_end (track, event.index));
+  guint32 number;
+  gint64 thread;
+  guint64 extra;
+
+  if (track != self->track && !enter_track (self, track, error))
+    return FALSE;
+
+  number = trc_chrome_threads_choose (&self->threads, start_ns, end_ns);
+  if (number == TRC_NONE)
+    return trc_fail_memory (error);
+  thread = self->first_thread + number;
+  if (number == self->n_threads)
+    {
+      add_row (self, track->device, thread, track->name);
+      self->n_threads++;
+    }
+
+  begin_entry (self, 'X', trc_event_kind (track, event.index)->name, track->device, thread);
+  append_microseconds (self->out, ",\"ts\":", start_ns);
+  append_microseconds (self->out, ",\"dur\":", end_ns - start_ns);
+  if (!append_args (self, event, error))
+    return FALSE;
+  g_string_append_c (self->out, '}');
+
+  while (take_extra (&self->extras.flow_ends, &self->next_flow_end, event, &extra))
+    add_flow_point (self, 'f', extra, thread, start_ns);
+  while (take_extra (&self->extras.flow_starts, &self->next_flow_start, event, &extra))
+    add_flow_point (self, 's', extra, thread, start_ns);
+  while (take_extra (&self->extras.readings, &self->next_reading, event, &extra))
+    if (!add_reading (self, extra, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+flush (Writer *self, GError **error)
+{
+  gboolean done = g_output_stream_write_all (self->stream, self->out->str, self->out->len, NULL,
+                                             self->cancellable, error);
+
+  g_string_truncate (self->out, 0);
   return done;
 }
 
-gboolean
-trc_chrome_writer_add (TrcChromeWriter *writer,
-                       TrcEventRef event,
-                       gboolean with_args,
-                       GError **error)
+static gboolean
+add_events (Writer *self, const TrcHits *hits, GError **error)
 {
-  const TrcTrack *track = event.track;
-  const TrcKind *kind = trc_event_kind (track, event.index);
-  const TrcArgs *args = with_args
-                            ? trc_reader_read_event (&writer->reader, track, event.index, error)
-                            : &(TrcArgs){ 0 };
-  GString *out = writer->buffer;
-
-  if (args == NULL || !trc_args_check_size (args, error))
+  self->model = hits->model;
+  if (!trc_chrome_extras_find (&self->extras, hits, self->cancellable, error))
     return FALSE;
-  if (track != writer->track)
-    enter_track (writer, track);
 
-  begin_record (writer, "X", kind->name,
-                choose_thread (writer, trc_event_start (track, event.index),
-                               trc_event_end (track, event.index)));
-  append_microseconds (g_string_append (out, ",\"ts\":"), trc_event_start (track, event.index));
-  append_microseconds (g_string_append (out, ",\"dur\":"), trc_event_duration (track, event.index));
-  g_string_append (out, ",\"args\":{");
-  if (kind->long_name != NULL && trc_args_find (args, TRC_KEY_LONG_NAME) == NULL)
-    trc_append_json_text (g_string_append (out, "\"long_name\":"), kind->long_name);
-  TRC_VEC_FOREACH (arg, &args->list)
-    if (arg->type != TRC_ARG_BYTES)
-      append_arg (out, arg);
-  g_string_append (out, "}}");
-  return out->len < BUFFER_SIZE || flush (writer, error);
+  for (guint64 i = 0; i < hits->count; i++)
+    {
+      if (!add_event (self, trc_hits_get (hits, i), error))
+        return FALSE;
+      if (self->out->len >= BUFFER_SIZE && !flush (self, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 gboolean
-trc_chrome_writer_finish (TrcChromeWriter *writer, GError **error)
+trc_hits_write_chrome_json (const TrcHits *hits,
+                            GOutputStream *stream,
+                            GCancellable *cancellable,
+                            GError **error)
 {
-  g_string_append (writer->buffer, "\n]}\n");
-  return flush (writer, error);
+  g_auto (Writer) self = { .stream = stream,
+                           .cancellable = cancellable,
+                           .out = g_string_new ("{\"displayTimeUnit\":\"ns\",\"traceEvents\":["),
+                           .first_thread = 1 };
+
+  if (hits != NULL && !add_events (&self, hits, error))
+    return FALSE;
+
+  g_string_append (self.out, "\n]}\n");
+  return flush (&self, error);
 }
