@@ -5,6 +5,7 @@ libbase_dep = declare_dependency(
     'trc-index.c',
     'trc-job.c',
     'trc-memory.c',
+    'trc-once.c',
     'trc-sort.c',
     'trc-units.c',
     c_args: ['-DG_LOG_DOMAIN="Tracery"'],

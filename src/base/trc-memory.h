@@ -51,6 +51,21 @@ gboolean trc_vec_grow (gpointer data_location, gsize *capacity, gsize wanted, gs
              ((wanted) - (vec)->len) * sizeof (__typeof__ (*(vec)->data))),                        \
      (vec)->len = (wanted), TRUE)))
 
+/* Appends the items of another array of the same type. */
+#define trc_vec_append(vec, other)                                                                 \
+  ((other)->len == 0 || (trc_vec_reserve ((vec), (vec)->len + (other)->len) &&                     \
+                         (memcpy ((vec)->data + (vec)->len, (other)->data,                         \
+                                  (other)->len * sizeof (__typeof__ (*(vec)->data))),              \
+                          (vec)->len += (other)->len, TRUE)))
+
+#define trc_vec_sort(vec, compare)                                                                 \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if ((vec)->len > 1)                                                                            \
+      qsort ((vec)->data, (vec)->len, sizeof (__typeof__ (*(vec)->data)), (compare));              \
+  }                                                                                                \
+  G_STMT_END
+
 #define TRC_VEC_FOREACH(item, vec)                                                                 \
   for (__typeof__ (*(vec)->data) *item = (vec)->data;                                              \
        item != NULL && item < (vec)->data + (vec)->len; item++)

@@ -1,6 +1,7 @@
 core_sources = []
 subdir('store')
 subdir('formats')
+subdir('dialects')
 subdir('load')
 subdir('analysis')
 subdir('query')

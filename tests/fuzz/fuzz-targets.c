@@ -2,6 +2,8 @@
 
 #include "fuzz.h"
 
+#include "dialects/xla/trc-xla.h"
+
 #include "api/trc-object.h"
 #include "formats/common/trc-format.h"
 #include "formats/frames/trc-tfrecord.h"
@@ -26,6 +28,7 @@ import (const TrcFormat *format, GBytes *input, const char *layout)
 
   if (g_bytes_get_size (input) == 0)
     return NULL;
+  store->dialect = &trc_dialect_xla;
   format->recognise (&window);
   if (!format->import (&request, NULL) || !trc_stacks_check (store->stacks, NULL) ||
       !trc_store_finish (store, &job, NULL))

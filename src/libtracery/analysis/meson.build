@@ -1,17 +1,11 @@
 core_sources += files(
   'trc-analysis.c',
-  'trc-catalog.c',
   'trc-counters.c',
   'trc-derived.c',
-  'trc-event-stack.c',
   'trc-intervals.c',
-  'trc-join.c',
-  'trc-launches.c',
+  'trc-link-index.c',
   'trc-links.c',
   'trc-model.c',
-  'trc-op-census.c',
-  'trc-ops.c',
-  'trc-scan.c',
   'trc-splits.c',
   'trc-steps.c',
 )

@@ -2,20 +2,10 @@
 
 #include "trc-analysis.h"
 
-TrcAnalysis *
-trc_analysis_new_empty (void)
-{
-  TrcAnalysis *analysis = g_new0 (TrcAnalysis, 1);
-
-  analysis->strings = trc_strings_new ();
-  return analysis;
-}
-
 void
 trc_analysis_free (TrcAnalysis *analysis)
 {
-  TRC_VEC_FOREACH (block, &analysis->link_blocks)
-    trc_link_block_clear (block);
+
   TRC_VEC_FOREACH (track, &analysis->tracks)
     trc_track_free (*track);
   TRC_VEC_FOREACH (counter, &analysis->counters)
@@ -23,7 +13,7 @@ trc_analysis_free (TrcAnalysis *analysis)
       trc_vec_clear (&counter->samples);
       g_free (counter->tree);
     }
-  trc_vec_clear (&analysis->link_blocks);
+
   trc_vec_clear (&analysis->steps);
   trc_vec_clear (&analysis->splits);
   trc_vec_clear (&analysis->gaps);
@@ -34,36 +24,28 @@ trc_analysis_free (TrcAnalysis *analysis)
   g_free (analysis);
 }
 
-static gboolean
-take_links (TrcAnalysis *analysis, TrcScan *scan, GError **error)
+TrcAnalysis *
+trc_analysis_new (const TrcModel *model, GCancellable *cancellable, GError **error)
 {
-  TRC_VEC_FOREACH (chunk, &scan->chunks)
-    {
-      if (chunk->links.entries == NULL)
-        continue;
-      if (!trc_vec_push (&analysis->link_blocks, chunk->links))
-        return trc_fail_memory (error);
-      chunk->links = (TrcLinkBlock){ 0 };
-    }
-  return TRUE;
-}
+  TrcStage stage = {
+    .store = model->store,
+    .facts = trc_model_get_facts (model, cancellable, error),
+    .cancellable = cancellable,
+  };
 
-TrcModel *
-trc_analyse (TrcModel *model, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (TrcModel) analysed = trc_model_new_analysed (model, trc_analysis_new_empty ());
-  g_auto (TrcScan) scan = { 0 };
-  TrcStage stage = { model->store, &scan, analysed->analysis, cancellable };
-
-  if (!trc_scan_run (&scan, model, cancellable, error))
+  if (stage.facts == NULL)
     return NULL;
 
-  stage.analysis->ops = scan.ops;
-  if (!take_links (stage.analysis, &scan, error) || !trc_counters_build (&stage, error) ||
-      !trc_steps_build (&stage, error) || !trc_splits_build (&stage, error) ||
-      !trc_derived_build (&stage, error) || !trc_strings_check (stage.analysis->strings, error))
-    return NULL;
-  return g_steal_pointer (&analysed);
+  stage.analysis = g_new0 (TrcAnalysis, 1);
+  stage.analysis->facts = stage.facts;
+  stage.analysis->strings = trc_strings_new ();
+  if (trc_counters_build (&stage, error) && trc_steps_build (&stage, error) &&
+      trc_splits_build (&stage, error) && trc_derived_build (&stage, error) &&
+      trc_strings_check (stage.analysis->strings, error))
+    return stage.analysis;
+
+  trc_analysis_free (stage.analysis);
+  return NULL;
 }
 
 /* `key_of` gives the number that the items are ordered by. */

@@ -2,13 +2,14 @@
 
 #pragma once
 
-#include "trc-scan.h"
+#include "base/trc-sort.h"
+#include "trc-model.h"
 
 typedef struct
 {
   TrcTrack track;         /* its tags hold event ids in place of file offsets */
   const TrcTrack *source; /* NULL for a row of the whole device */
-  TrcRowType type;
+
 } TrcDerivedTrack;
 
 typedef enum
@@ -64,9 +65,9 @@ typedef struct
 /* What takes a pass over every event's arguments. Immutable once it is made. */
 struct _TrcAnalysis
 {
-  const TrcOps *ops;
+  const TrcFacts *facts;
   TrcStrings *strings;
-  TRC_VEC (TrcLinkBlock) link_blocks;
+
   TRC_VEC (TrcStep) steps;       /* by host, then in time order */
   TRC_VEC (TrcSplit) splits;     /* by device, then by step */
   TrcGaps gaps;                  /* the longest first */
@@ -75,17 +76,14 @@ struct _TrcAnalysis
   TRC_VEC (TrcTrack *) tracks;   /* TrcDerivedTrack, by device and then by source */
 };
 
-TrcAnalysis *trc_analysis_new_empty (void);
+TrcAnalysis *trc_analysis_new (const TrcModel *model, GCancellable *cancellable, GError **error);
 void trc_analysis_free (TrcAnalysis *analysis);
-
-/* Gives a model with the same stores and an analysis. */
-TrcModel *trc_analyse (TrcModel *model, GCancellable *cancellable, GError **error);
 
 /* The stages, each in its own file and in this order. */
 typedef struct
 {
   const TrcStore *store;
-  TrcScan *scan;
+  const TrcFacts *facts;
   TrcAnalysis *analysis;
   GCancellable *cancellable;
 } TrcStage;

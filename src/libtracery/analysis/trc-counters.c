@@ -45,18 +45,40 @@ finish_counter (TrcCounter *counter,
 }
 
 static TrcCounter
-make_counter (const TrcStage *stage, const TrcDevice *device, const TrcReading *reading)
+make_counter (const TrcFacts *facts, const TrcDevice *device, const TrcReading *reading)
 {
-  TrcStrings *strings = stage->analysis->strings;
-
   return (TrcCounter){
     .device = device,
-    .name = trc_strings_intern (strings, trc_strings_get (stage->scan->strings, reading->series)),
-    .unit = reading->unit != 0 ? trc_strings_intern (
-                                     strings, trc_strings_get (stage->scan->strings, reading->unit))
-                               : "bytes",
+    .name = trc_strings_get (facts->strings, reading->series),
+    .unit = reading->unit != 0 ? trc_strings_get (facts->strings, reading->unit) : "bytes",
     .is_memory = reading->unit == 0,
   };
+}
+
+/* `series` numbers the counters. Gives FALSE when memory runs out. */
+static gboolean
+add_reading (const TrcStage *stage,
+             const TrcTrack *track,
+             const TrcReading *reading,
+             TrcIndex *series,
+             Pendings *pending)
+{
+  TrcAnalysis *analysis = stage->analysis;
+  guint32 group = 2 * track->device->number + (reading->unit == 0 ? 1 : 0);
+  guint32 number = trc_index_add (series, trc_pair (group, reading->series));
+  TrcSortItem sample = { .key = trc_sort_key (trc_event_start (track, reading->event)),
+                         .value = pending->len };
+
+  if (number == TRC_NONE)
+    return FALSE;
+  if (number == analysis->counters.len &&
+      !trc_vec_push (&analysis->counters, make_counter (stage->facts, track->device, reading)))
+    return FALSE;
+  if (!trc_vec_push (&analysis->counters.data[number].samples, sample))
+    return FALSE;
+
+  return trc_vec_push (
+      pending, (Pending){ .event = track->first_id + reading->event, .value = reading->value });
 }
 
 static int
@@ -76,36 +98,19 @@ trc_counters_build (const TrcStage *stage, GError **error)
   trc_autovec Pendings pending = { 0 };
   g_auto (TrcIndex) series = { 0 };
 
-  TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
-    {
-      const TrcTrack *track = chunk->track;
-
-      TRC_VEC_FOREACH (reading, &chunk->readings)
-        {
-          guint32 number =
-              trc_index_add (&series, trc_pair (2 * track->device->number + (reading->unit == 0),
-                                                reading->series));
-
-          if (number == TRC_NONE ||
-              (number == analysis->counters.len &&
-               !trc_vec_push (&analysis->counters, make_counter (stage, track->device, reading))) ||
-              !trc_vec_push (&analysis->counters.data[number].samples,
-                             (TrcSortItem){ trc_sort_key (trc_event_start (track, reading->event)),
-                                            pending.len }) ||
-              !trc_vec_push (&pending,
-                             (Pending){ track->first_id + reading->event, reading->value }))
-            return trc_fail_memory (error);
-        }
-      trc_vec_clear (&chunk->readings);
-    }
+  TRC_VEC_FOREACH (track, &stage->store->tracks)
+    TRC_VEC_FOREACH (reading, &stage->facts->tracks[(*track)->number].readings)
+      if (!add_reading (stage, *track, reading, &series, &pending))
+        return trc_fail_memory (error);
 
   if (pending.len == 0)
     return TRUE;
+
   TRC_VEC_FOREACH (counter, &analysis->counters)
     if (!finish_counter (counter, &pending, stage->cancellable, error))
       return FALSE;
-  if (analysis->counters.len > 0)
-    qsort (analysis->counters.data, analysis->counters.len, sizeof (TrcCounter), compare_counters);
+
+  trc_vec_sort (&analysis->counters, compare_counters);
   return TRUE;
 }
 

@@ -13,8 +13,13 @@
 #define N_OP_ROWS (TRC_ROW_SOURCE - TRC_ROW_MODULES + 1)
 
 /* These are XProf's names, and scripts select tracks by them. */
-static const char *const row_names[] = { "Steps",         "XLA Modules",          "XLA Ops",
-                                         "Framework Ops", "Framework Name Scope", "Source code",
+static const char *const row_names[] = { "",
+                                         "Steps",
+                                         "XLA Modules",
+                                         "XLA Ops",
+                                         "Framework Ops",
+                                         "Framework Name Scope",
+                                         "Source code",
                                          "Thread Pool" };
 
 /* What an op is called on one row: a kind for each level. */
@@ -60,7 +65,7 @@ add_kind (Builder *self, const char *name, gsize length, const char *long_name)
       self->out_of_memory = TRUE;
       return 0;
     }
-  trc_vec_last (&analysis->kinds).bookkeeping = FALSE;
+
   return number;
 }
 
@@ -87,7 +92,7 @@ add_path (Builder *self, const char *text, const char *separator, const char *lo
 static Path
 make_path (Builder *self, const TrcOp *op, TrcRowType type)
 {
-  const TrcStacks *stacks = self->stage->scan->ops->stacks;
+  const TrcStacks *stacks = self->stage->facts->stacks;
   const TrcFrame *frame = &stacks->frames.data[op->frame];
   g_autofree char *location = NULL;
   const char *slash;
@@ -117,7 +122,8 @@ add_track (Builder *self, const TrcDevice *device, const TrcTrack *source, TrcRo
 {
   TrcDerivedTrack *derived = g_new0 (TrcDerivedTrack, 1);
 
-  *derived = (TrcDerivedTrack){ { .device = device, .name = row_names[type] }, source, type };
+  *derived =
+      (TrcDerivedTrack){ { .device = device, .name = row_names[type], .row = type }, source };
   if (trc_vec_push (&self->stage->analysis->tracks, &derived->track))
     return derived;
 
@@ -163,10 +169,10 @@ add_steps (Builder *self, const TrcDevice *device, GError **error)
 }
 
 static guint32
-find_kind (const TrcDevice *device, const char *name)
+find_kind (const TrcDevice *device, TrcKindRole role)
 {
   for (guint32 i = 0; i < device->kinds.len; i++)
-    if (device->kinds.data[i].bookkeeping && g_str_equal (device->kinds.data[i].name, name))
+    if (device->kinds.data[i].roles & role)
       return i;
   return TRC_NONE;
 }
@@ -175,18 +181,18 @@ static gboolean
 fill_regions (const Builder *self, TrcDerivedTrack *derived, GError **error)
 {
   const TrcTrack *source = derived->source;
-  guint32 start_kind = find_kind (source->device, "ThreadpoolListener::StartRegion");
-  guint32 stop_kind = find_kind (source->device, "ThreadpoolListener::StopRegion");
+  guint32 start_kind = find_kind (source->device, TRC_KIND_REGION_START);
+  guint32 stop_kind = find_kind (source->device, TRC_KIND_REGION_STOP);
   guint32 start = TRC_NONE;
   gsize capacity = 0;
 
   for (guint32 i = 0; i < source->n_events; i++)
-    if (trc_tag_kind (source->stored.tags[i]) == start_kind)
+    if (trc_event_kind_id (source, i) == start_kind)
       start = i;
-    else if (trc_tag_kind (source->stored.tags[i]) == stop_kind && start != TRC_NONE)
+    else if (trc_event_kind_id (source, i) == stop_kind && start != TRC_NONE)
       {
-        if (!trc_track_append (&derived->track, &capacity, source->stored.start_ps[start],
-                               source->stored.start_ps[i] - source->stored.start_ps[start],
+        if (!trc_track_append (&derived->track, &capacity, trc_event_start (source, start),
+                               trc_event_start (source, i) - trc_event_start (source, start),
                                trc_tag (self->region_kind, source->first_id + start), error))
           return FALSE;
         start = TRC_NONE;
@@ -212,7 +218,7 @@ extend_row (Row *row,
             gboolean minds_gaps,
             GError **error)
 {
-  gint64 start_ps = op.track->stored.start_ps[op.index],
+  gint64 start_ps = trc_event_start (op.track, op.index),
          end_ps = trc_event_end (op.track, op.index);
   TrcTrack *track = row->track;
   guint level = 0;
@@ -221,12 +227,13 @@ extend_row (Row *row,
     {
       guint32 span = row->open[level];
 
-      if (trc_tag_kind (track->stored.tags[span]) != kinds[level] ||
+      if (trc_event_kind_id (track, span) != kinds[level] ||
           (minds_gaps &&
-           (start_ps - trc_event_end (track, span)) / 2 > track->stored.duration_ps[span]))
+           (start_ps - trc_event_end (track, span)) / 2 > trc_event_duration (track, span)))
         break;
-      track->stored.duration_ps[span] =
-          MAX (track->stored.duration_ps[span], end_ps - track->stored.start_ps[span]);
+      trc_track_set_duration (
+          track, span,
+          MAX (trc_event_duration (track, span), end_ps - trc_event_start (track, span)));
     }
   for (; level < n_levels; level++)
     {
@@ -239,17 +246,25 @@ extend_row (Row *row,
   return TRUE;
 }
 
+typedef struct
+{
+  guint64 run;
+  guint64 range;
+  gboolean has_group_id;
+} Group;
+
 static gboolean
 fill_from_ops (const Builder *self, TrcDerivedTrack *derived, GError **error)
 {
   const TrcAnalysis *analysis = self->stage->analysis;
   const TrcTrack *source = derived->source;
-  const guint32 *column = analysis->ops->by_event[source->number];
+  const guint32 *column = analysis->facts->tracks[source->number].ops;
   gboolean on_gpu = source->device->type == TRC_DEVICE_GPU,
-           is_modules = derived->type == TRC_ROW_MODULES;
-  TrcGroupCursor cursor = trc_group_cursor (self->stage->scan, source);
+           is_modules = derived->track.row == TRC_ROW_MODULES;
+  const TrcTrackFacts *own = &analysis->facts->tracks[source->number];
+  gsize places[3] = { 0 };
   gsize split, end_split = trc_analysis_find_splits (analysis, source->device, &split);
-  TrcGroupChange last = { 0 };
+  Group last = { 0 };
   Row row = { &derived->track };
   guint32 last_module = 0;
 
@@ -260,23 +275,29 @@ fill_from_ops (const Builder *self, TrcDerivedTrack *derived, GError **error)
 
   for (guint32 i = 0; i < source->n_events; i++)
     {
-      Path path = self->paths[(gsize) column[i] * N_OP_ROWS + derived->type - FIRST_OP_ROW];
-      const TrcOp *op = &analysis->ops->list.data[column[i]];
-      const TrcGroupChange *group;
+      Path path = self->paths[(gsize) column[i] * N_OP_ROWS + derived->track.row - FIRST_OP_ROW];
+      const TrcOp *op = &analysis->facts->ops.data[column[i]];
+      Group now;
+      const Group *group = &now;
 
       if (!trc_keep_going (self->stage->cancellable, i, error))
         return FALSE;
       if (path.count == 0 || (on_gpu && !op->is_kernel))
         continue;
 
-      group = trc_group_cursor_seek (&cursor, i);
+      now.run = trc_changes_get (&own->groups, i, &places[0]);
+      now.has_group_id = now.run != 0;
+      if (!now.has_group_id)
+        now.run = trc_changes_get (&own->runs, i, &places[1]);
+      now.range = trc_changes_get (&own->ranges, i, &places[2]);
       if (group->run != last.run || (!is_modules && group->range != last.range))
         row.n_open = 0;
-      for (; split < end_split && analysis->splits.data[split].end_ps <= source->stored.start_ps[i];
+      for (;
+           split < end_split && analysis->splits.data[split].end_ps <= trc_event_start (source, i);
            split++)
         row.n_open = 0;
       /* Every module numbers its instructions anew. */
-      if (derived->type == TRC_ROW_INSTRUCTIONS && op->module != last_module)
+      if (derived->track.row == TRC_ROW_INSTRUCTIONS && op->module != last_module)
         row.n_open = 0;
       last_module = op->module;
       last = *group;
@@ -297,8 +318,9 @@ fill_track (gsize index, guint worker, gpointer data, GError **error)
 
   derived->track.kinds = analysis->kinds.data;
   derived->track.n_kinds = (guint32) analysis->kinds.len;
-  if (derived->type != TRC_ROW_STEPS &&
-      !(derived->type == TRC_ROW_REGIONS ? fill_regions : fill_from_ops) (self, derived, error))
+  if (derived->track.row != TRC_ROW_STEPS &&
+      !(derived->track.row == TRC_ROW_REGIONS ? fill_regions : fill_from_ops) (self, derived,
+                                                                               error))
     return FALSE;
 
   trc_track_trim (&derived->track);
@@ -310,7 +332,7 @@ fill_track (gsize index, guint worker, gpointer data, GError **error)
 static guint
 plan_device (Builder *self, const TrcDevice *device)
 {
-  gboolean has_regions = find_kind (device, "ThreadpoolListener::StartRegion") != TRC_NONE;
+  gboolean has_regions = find_kind (device, TRC_KIND_REGION_START) != TRC_NONE;
   gsize first, end = trc_analysis_find_splits (self->stage->analysis, device, &first);
   guint rows = 0;
 
@@ -321,7 +343,7 @@ plan_device (Builder *self, const TrcDevice *device)
   TRC_VEC_FOREACH (track, &device->tracks)
     {
       for (TrcRowType type = FIRST_OP_ROW; type <= TRC_ROW_SOURCE; type++)
-        if (rows & 1U << type && self->stage->analysis->ops->by_event[(*track)->number] != NULL)
+        if (rows & 1U << type && self->stage->analysis->facts->tracks[(*track)->number].ops != NULL)
           add_track (self, device, *track, type);
       if (has_regions && (*track)->n_lanes > (*track)->n_work_lanes)
         add_track (self, device, *track, TRC_ROW_REGIONS);
@@ -353,9 +375,9 @@ number_tracks (const TrcStore *store, TrcAnalysis *analysis)
 gboolean
 trc_derived_build (const TrcStage *stage, GError **error)
 {
-  static const char region[] = "ThreadpoolListener::Region";
-  const TrcOps *ops = stage->scan->ops;
-  g_auto (Builder) self = { stage, .paths = trc_new0 (Path, ops->list.len * N_OP_ROWS) };
+  const char *region = stage->store->dialect != NULL ? stage->store->dialect->region_name : "";
+  const TrcFacts *ops = stage->facts;
+  g_auto (Builder) self = { stage, .paths = trc_new0 (Path, ops->ops.len * N_OP_ROWS) };
   guint rows = 0;
 
   self.region_kind = add_kind (&self, region, strlen (region), NULL);
@@ -366,14 +388,14 @@ trc_derived_build (const TrcStage *stage, GError **error)
       rows |= plan_device (&self, *device);
     }
 
-  for (gsize i = 1; self.paths != NULL && i < ops->list.len; i++)
+  for (gsize i = 1; self.paths != NULL && i < ops->ops.len; i++)
     {
       if (!trc_keep_going (stage->cancellable, i, error))
         return FALSE;
       for (TrcRowType type = FIRST_OP_ROW; type <= TRC_ROW_SOURCE; type++)
         if (rows & 1U << type)
           self.paths[i * N_OP_ROWS + type - FIRST_OP_ROW] =
-              make_path (&self, &ops->list.data[i], type);
+              make_path (&self, &ops->ops.data[i], type);
     }
   if (self.paths == NULL || self.out_of_memory)
     return trc_fail_memory (error);

@@ -3,7 +3,39 @@
 #include "trc-model.h"
 
 #include "trc-analysis.h"
-#include "trc-catalog.h"
+#include "trc-link-index.h"
+
+#define INDEXES_PER_HOST ((gsize) TRC_N_LINK_KINDS * TRC_LINK_EITHER)
+
+static TrcKnown *
+known_new (const TrcStore *store)
+{
+  TrcKnown *known = g_atomic_rc_box_new0 (TrcKnown);
+
+  known->n_link_indexes = store->hosts->len * INDEXES_PER_HOST;
+  known->link_indexes = g_new0 (TrcOnce, known->n_link_indexes);
+  return known;
+}
+
+static void
+clear_known (gpointer data)
+{
+  TrcKnown *known = data;
+
+  for (gsize i = 0; i < known->n_link_indexes; i++)
+    g_clear_pointer (&known->link_indexes[i].value, trc_link_index_free);
+  g_free (known->link_indexes);
+  g_clear_pointer (&known->facts.value, trc_facts_free);
+}
+
+static void
+clear_study (gpointer data)
+{
+  TrcStudy *study = data;
+
+  g_free (study->step_name);
+  g_clear_pointer (&study->analysis.value, trc_analysis_free);
+}
 
 TrcModel *
 trc_model_new (TrcStore *store, TrcStore *debug)
@@ -12,18 +44,31 @@ trc_model_new (TrcStore *store, TrcStore *debug)
 
   model->store = store != NULL ? trc_store_ref (store) : trc_store_new ();
   model->debug = debug != NULL ? trc_store_ref (debug) : trc_store_new ();
-  model->catalog = trc_catalog_new ();
+  model->known = known_new (model->store);
+  model->study = g_atomic_rc_box_new0 (TrcStudy);
+  return model;
+}
+
+/* Takes over `study`. */
+static TrcModel *
+new_sibling (const TrcModel *base, TrcStudy *study)
+{
+  TrcModel *model = g_atomic_rc_box_new0 (TrcModel);
+
+  model->store = trc_store_ref (base->store);
+  model->debug = trc_store_ref (base->debug);
+  model->known = g_atomic_rc_box_acquire (base->known);
+  model->study = study;
   return model;
 }
 
 TrcModel *
-trc_model_new_analysed (TrcModel *base, TrcAnalysis *analysis)
+trc_model_new_with_step_name (const TrcModel *base, const char *step_name)
 {
-  TrcModel *model = g_atomic_rc_box_new0 (TrcModel);
+  TrcStudy *study = g_atomic_rc_box_new0 (TrcStudy);
 
-  *model = (TrcModel){ trc_store_ref (base->store), trc_store_ref (base->debug),
-                       trc_catalog_ref (base->catalog), analysis };
-  return model;
+  study->step_name = g_strdup (step_name);
+  return new_sibling (base, study);
 }
 
 TrcModel *
@@ -37,8 +82,8 @@ clear_model (gpointer data)
 {
   TrcModel *model = data;
 
-  g_clear_pointer (&model->analysis, trc_analysis_free);
-  trc_catalog_unref (model->catalog);
+  g_atomic_rc_box_release_full (model->study, clear_study);
+  g_atomic_rc_box_release_full (model->known, clear_known);
   trc_store_unref (model->store);
   trc_store_unref (model->debug);
 }
@@ -47,6 +92,70 @@ void
 trc_model_unref (TrcModel *model)
 {
   g_atomic_rc_box_release_full (model, clear_model);
+}
+
+static gpointer
+make_facts (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const TrcModel *model = data;
+
+  return trc_facts_read (model->store, model->debug, cancellable, error);
+}
+
+const TrcFacts *
+trc_model_get_facts (const TrcModel *model, GCancellable *cancellable, GError **error)
+{
+  return trc_once_get (&model->known->facts, make_facts, (gpointer) model, cancellable, error);
+}
+
+static gpointer
+make_link_index (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return trc_link_index_new (data, cancellable, error);
+}
+
+const TrcLinkIndex *
+trc_model_get_link_index (const TrcModel *model,
+                          const TrcHost *host,
+                          TrcLinkKind kind,
+                          TrcLinkSide side,
+                          GCancellable *cancellable,
+                          GError **error)
+{
+  gsize place = host->number * INDEXES_PER_HOST + (gsize) kind * TRC_LINK_EITHER + side - 1;
+  TrcLinkChoice choice = {
+    .facts = trc_model_get_facts (model, cancellable, error),
+    .host = host,
+    .kind = kind,
+    .sides = side,
+  };
+
+  if (choice.facts == NULL)
+    return NULL;
+
+  return trc_once_get (&model->known->link_indexes[place], make_link_index, &choice, cancellable,
+                       error);
+}
+
+static gpointer
+make_analysis (gpointer data, GCancellable *cancellable, GError **error)
+{
+  return trc_analysis_new (data, cancellable, error);
+}
+
+TrcModel *
+trc_analyse (const TrcModel *model, GCancellable *cancellable, GError **error)
+{
+  const TrcAnalysis *analysis =
+      trc_once_get (&model->study->analysis, make_analysis, (gpointer) model, cancellable, error);
+  TrcModel *analysed;
+
+  if (analysis == NULL)
+    return NULL;
+
+  analysed = new_sibling (model, g_atomic_rc_box_acquire (model->study));
+  analysed->analysis = analysis;
+  return analysed;
 }
 
 gsize

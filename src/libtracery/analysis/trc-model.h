@@ -2,28 +2,57 @@
 
 #pragma once
 
-#include "store/trc-store.h"
+#include "base/trc-once.h"
+#include "store/trc-facts.h"
 
 typedef struct _TrcAnalysis TrcAnalysis;
-typedef struct _TrcCatalog TrcCatalog;
+typedef struct _TrcLinkIndex TrcLinkIndex;
+
+/* What is made from the files on first use, whatever marks the steps. */
+typedef struct
+{
+  TrcOnce facts;
+  TrcOnce *link_indexes; /* by host, kind and side */
+  gsize n_link_indexes;
+} TrcKnown;
+
+/* A choice of steps, and the one analysis that follows from it. */
+typedef struct
+{
+  char *step_name; /* NULL for the capture's own steps */
+  TrcOnce analysis;
+} TrcStudy;
 
 /* What a question is asked of. Every public object holds one, which is how it
  * can outlive its document. */
 typedef struct
 {
   TrcStore *store;
-  TrcStore *debug;       /* the stack frame files */
-  TrcCatalog *catalog;   /* what is worked out on first use */
-  TrcAnalysis *analysis; /* with it, derived tracks are numbered on from the recorded ones */
+  TrcStore *debug; /* the stack frame files */
+  TrcKnown *known;
+  TrcStudy *study;
+  const TrcAnalysis *analysis; /* with it, derived tracks are numbered on from the recorded ones */
 } TrcModel;
 
 /* With NULL for a store, makes an empty one. */
 TrcModel *trc_model_new (TrcStore *store, TrcStore *debug);
-
-/* Takes over `analysis`. */
-TrcModel *trc_model_new_analysed (TrcModel *base, TrcAnalysis *analysis);
+TrcModel *trc_model_new_with_step_name (const TrcModel *base, const char *step_name);
 TrcModel *trc_model_ref (TrcModel *model);
 void trc_model_unref (TrcModel *model);
+
+/* These are slow the first time, and keep their result. Waiting for another thread can be
+ * cancelled. */
+const TrcFacts *
+trc_model_get_facts (const TrcModel *model, GCancellable *cancellable, GError **error);
+const TrcLinkIndex *trc_model_get_link_index (const TrcModel *model,
+                                              const TrcHost *host,
+                                              TrcLinkKind kind,
+                                              TrcLinkSide side,
+                                              GCancellable *cancellable,
+                                              GError **error);
+
+/* Gives a new model that is the same but has an analysis. */
+TrcModel *trc_analyse (const TrcModel *model, GCancellable *cancellable, GError **error);
 
 gsize trc_model_count_tracks (const TrcModel *model);
 const TrcTrack *trc_model_get_track (const TrcModel *model, gsize number);
@@ -37,11 +66,5 @@ trc_model_is_derived (const TrcModel *model, const TrcTrack *track)
 
 /* The recorded event that a derived one begins with; any other event itself. */
 TrcEventRef trc_model_find_origin (const TrcModel *model, TrcEventRef event);
-
-static inline guint64
-trc_event_id (TrcEventRef event)
-{
-  return event.track->first_id + event.index;
-}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcModel, trc_model_unref)

@@ -3,9 +3,10 @@
 /* Divides each device's steps into compute, communication, transfers and idle
  * time, and finds the longest idle gaps. */
 
+#include "base/trc-search.h"
 #include "trc-analysis.h"
 #include "trc-intervals.h"
-#include "trc-launches.h"
+#include "trc-link-index.h"
 
 #define MAX_GAPS 20
 
@@ -20,10 +21,10 @@ typedef struct
 } Work;
 
 static gboolean
-has_ops (const TrcOps *ops, const TrcDevice *device)
+has_ops (const TrcFacts *ops, const TrcDevice *device)
 {
   TRC_VEC_FOREACH (track, &device->tracks)
-    if (ops->by_event[(*track)->number] != NULL)
+    if (ops->tracks[(*track)->number].ops != NULL)
       return TRUE;
   return FALSE;
 }
@@ -40,9 +41,9 @@ static gboolean
 collect_track (gsize index, guint worker, gpointer data, GError **error)
 {
   Work *work = data;
-  const TrcOps *ops = work->stage->scan->ops;
+  const TrcFacts *ops = work->stage->facts;
   const TrcTrack *track = work->device->tracks.data[index];
-  const guint32 *column = ops->by_event[track->number];
+  const guint32 *column = ops->tracks[track->number].ops;
   trc_autovec TRC_VEC (Running) running = { 0 };
   gint64 reached_ps = TRC_TIME_MIN;
   gboolean fits = TRUE;
@@ -65,7 +66,7 @@ collect_track (gsize index, guint worker, gpointer data, GError **error)
       if (is_end)
         break;
 
-      set = &work->sets[ops->list.data[column[i]].op_class][index];
+      set = &work->sets[ops->ops.data[column[i]].op_class][index];
       if (running.len > 0)
         fits &= trc_intervals_add (trc_vec_last (&running).set, reached_ps, start_ps);
       if (work->device->type == TRC_DEVICE_GPU)
@@ -164,23 +165,65 @@ add_work (TrcSplit *split, gint64 start_ps, gint64 end_ps)
   split->work_end_ps = is_first ? end_ps : MAX (split->work_end_ps, end_ps);
 }
 
-static void
-attribute_launches (Work *work, const TrcLaunches *launches)
+/* By kind of link. */
+typedef struct
 {
-  const TrcScan *scan = work->stage->scan;
+  const TrcHost *host;
+  TrcLinkIndex *indexes[2];
+} TrcLaunches;
+
+static const TrcLinkKind launch_kinds[] = { TRC_LINK_LAUNCH, TRC_LINK_PROGRAM_LAUNCH };
+
+static void
+trc_launches_clear (TrcLaunches *launches)
+{
+  g_clear_pointer (&launches->indexes[0], trc_link_index_free);
+  g_clear_pointer (&launches->indexes[1], trc_link_index_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcLaunches, trc_launches_clear)
+
+static gboolean
+trc_launches_list (TrcLaunches *launches,
+                   const TrcStage *stage,
+                   const TrcHost *host,
+                   GError **error)
+{
+  trc_launches_clear (launches);
+  launches->host = host;
+  for (guint i = 0; i < 2; i++)
+    {
+      TrcLinkChoice choice = { stage->facts, host, launch_kinds[i], TRC_LINK_LEAVES };
+
+      launches->indexes[i] = trc_link_index_new (&choice, stage->cancellable, error);
+      if (launches->indexes[i] == NULL)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+attribute_launches (Work *work, const TrcLaunches *launches, const TrcStep *steps)
+{
   gsize place = 0;
 
-  TRC_VEC_FOREACH (track, &work->device->tracks)
-    for (gsize i = scan->first_chunk[(*track)->number]; i < scan->first_chunk[(*track)->number + 1];
-         i++)
-      TRC_VEC_FOREACH (launch, &scan->chunks.data[i].launches)
-        {
-          guint32 step = trc_launches_find_step (launches, launch->key, &place);
+  for (guint kind = 0; kind < 2 && launches->host != NULL; kind++)
+    TRC_VEC_FOREACH (track, &work->device->tracks)
+      {
+        TrcLinkCursor cursor = trc_link_cursor (&work->stage->facts->tracks[(*track)->number].links,
+                                                launch_kinds[kind], TRC_LINK_ARRIVES);
 
-          if (step != TRC_NONE)
-            add_work (&work->splits[step], trc_event_start ((*track), launch->value),
-                      trc_event_end (*track, (guint32) launch->value));
-        }
+        while (trc_link_cursor_next (&cursor))
+          {
+            TrcLinked found = trc_link_index_find (launches->indexes[kind], cursor.end.key, &place);
+            gint64 time_ps = found.count > 0 ? trc_linked_start (found, 0) : G_MININT64;
+            gsize next = TRC_LOWER_BOUND (i, 0, work->n_splits, steps[i].start_ps <= time_ps);
+
+            if (next > 0 && time_ps <= steps[next - 1].end_ps)
+              add_work (&work->splits[next - 1], trc_event_start (*track, cursor.end.event),
+                        trc_event_end (*track, cursor.end.event));
+          }
+      }
 }
 
 /* A device runs behind its host. Its step lasts until the step's work is done
@@ -201,8 +244,8 @@ place_windows (Work *work, const TrcLaunches *launches, gsize first_step)
       if (stored != NULL)
         add_work (&work->splits[i], trc_event_start (stored, i), trc_event_end (stored, i));
     }
-  if (stored == NULL)
-    attribute_launches (work, launches);
+  if (stored == NULL && steps->origin != TRC_STEPS_INFERRED)
+    attribute_launches (work, launches, steps);
 
   for (TrcSplit *split = work->splits; split < work->splits + work->n_splits; split++)
     {
@@ -254,7 +297,7 @@ make_plan (Plan *plan, const TrcStage *stage, GError **error)
     {
       const TrcDevice *device = *item;
 
-      if (!has_ops (stage->scan->ops, device) ||
+      if (!has_ops (stage->facts, device) ||
           (!trc_device_is_accelerator (device) && accelerated[device->host->number]))
         continue;
       accelerated[device->host->number] |= trc_device_is_accelerator (device);
@@ -267,8 +310,7 @@ make_plan (Plan *plan, const TrcStage *stage, GError **error)
                         trc_device_is_accelerator (device) ? &launches : &(TrcLaunches){ 0 }))
         return trc_fail_memory (error);
     }
-  TRC_VEC_FOREACH (chunk, &stage->scan->chunks)
-    trc_vec_clear (&chunk->launches);
+
   return TRUE;
 }
 

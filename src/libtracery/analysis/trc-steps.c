@@ -5,7 +5,7 @@
 
 #include "trc-analysis.h"
 
-#include "query/events/trc-sweep.h"
+#include "store/trc-lanes.h"
 
 typedef struct
 {
@@ -63,18 +63,15 @@ belongs_to_input_pipeline (TrcEventRef event)
   trc_collect_ancestors (event, &ancestors);
   TRC_VEC_FOREACH (ancestor, &ancestors)
     {
-      const char *name = trc_event_kind (event.track, *ancestor)->name;
-
-      if (g_str_has_prefix (name, "Iterator::") ||
-          g_str_has_prefix (name, "InstantiatedCapturedFunction::"))
+      if (trc_event_kind (event.track, *ancestor)->roles & TRC_KIND_INPUT_PIPELINE)
         return TRUE;
     }
-  return g_str_has_prefix (event.track->name, "tf_data");
+  return event.track->is_input_pipeline;
 }
 
 /* Roots with a number outrank those without, and then the higher level wins. */
 static gint64
-rank (const TrcRoot *root)
+rank (const TrcMark *root)
 {
   return (root->has_number ? G_MAXINT32 : 0) + MIN (root->level, G_MAXINT32);
 }
@@ -85,19 +82,23 @@ find_annotated (Finder *self)
   gint64 best = 0;
   gsize n_kept = 0;
 
-  TRC_VEC_FOREACH (chunk, &self->stage->scan->chunks)
+  TRC_VEC_FOREACH (item, &self->stage->facts->hosts[self->host->number].tracks)
     {
-      if (chunk->track->device->host != self->host ||
-          trc_device_is_accelerator (chunk->track->device))
+      const TrcTrackFacts *own = *item;
+
+      if (trc_device_is_accelerator (own->track->device))
         continue;
-      TRC_VEC_FOREACH (root, &chunk->roots)
+      TRC_VEC_FOREACH (root, &own->marks)
         {
-          if (rank (root) < best || (!root->has_number && belongs_to_input_pipeline (root->event)))
+          TrcEventRef event = { own->track, root->event };
+
+          if (root->level == 0 || rank (root) < best ||
+              (!root->has_number && belongs_to_input_pipeline (event)))
             continue;
           if (rank (root) > best)
             self->steps.len = 0;
           best = rank (root);
-          if (!add_event (self, root->event, root->number, TRC_STEPS_ANNOTATED))
+          if (!add_event (self, event, root->number, TRC_STEPS_ANNOTATED))
             return FALSE;
         }
     }
@@ -198,7 +199,7 @@ infer_from_row (Finder *self, const TrcTrack *track)
 static const guint32 *
 get_ops (const Finder *self, const TrcTrack *track)
 {
-  return track->device->host == self->host ? self->stage->scan->ops->by_event[track->number] : NULL;
+  return track->device->host == self->host ? self->stage->facts->tracks[track->number].ops : NULL;
 }
 
 /* Ops with a run id are gathered by it. Without one, a run begins whenever the module's first op
@@ -206,8 +207,9 @@ get_ops (const Finder *self, const TrcTrack *track)
 static gboolean
 gather_runs (Finder *self, const TrcTrack *track, guint32 module, TrcIndex *runs)
 {
-  const TrcOps *ops = self->stage->scan->ops;
-  TrcGroupCursor cursor = trc_group_cursor (self->stage->scan, track);
+  const TrcFacts *ops = self->stage->facts;
+  const TrcTrackFacts *own = &ops->tracks[track->number];
+  gsize run_place = 0, group_place = 0;
   const guint32 *column = get_ops (self, track);
   guint32 first_op = 0, last_op = 0;
   guint64 round = 0;
@@ -215,16 +217,19 @@ gather_runs (Finder *self, const TrcTrack *track, guint32 module, TrcIndex *runs
   for (guint32 i = 0; column != NULL && i < track->n_events; i++)
     {
       guint32 number;
+      guint64 run;
       TrcStep *step;
 
-      if (ops->list.data[column[i]].module != module)
+      if (ops->ops.data[column[i]].module != module)
         continue;
       first_op = first_op != 0 ? first_op : column[i];
       round += column[i] == first_op && last_op != first_op;
       last_op = column[i];
 
-      number = trc_index_add (
-          runs, trc_group_cursor_seek (&cursor, i)->run != 0 ? cursor.current.run : round);
+      run = trc_changes_get (&own->groups, i, &group_place);
+      if (run == 0)
+        run = trc_changes_get (&own->runs, i, &run_place);
+      number = trc_index_add (runs, run != 0 ? run : round);
       if (number == TRC_NONE ||
           (number == self->steps.len &&
            !add_event (self, (TrcEventRef){ track, i }, 0, TRC_STEPS_INFERRED)) ||
@@ -242,7 +247,7 @@ gather_runs (Finder *self, const TrcTrack *track, guint32 module, TrcIndex *runs
 static gboolean
 infer_from_ops (Finder *self)
 {
-  const TrcOps *ops = self->stage->scan->ops;
+  const TrcFacts *ops = self->stage->facts;
   g_autofree gint64 *totals = trc_new0 (gint64, trc_strings_count (ops->stacks->strings));
   g_auto (TrcIndex) runs = { 0 };
   const TrcTrack *busiest = NULL;
@@ -255,7 +260,7 @@ infer_from_ops (Finder *self)
       const guint32 *column = get_ops (self, *track);
 
       for (guint32 i = 0; column != NULL && i < (*track)->n_events; i++)
-        if ((module = ops->list.data[column[i]].module) != 0)
+        if ((module = ops->ops.data[column[i]].module) != 0)
           totals[module] = trc_add (totals[module], trc_event_duration ((*track), i));
       if (column != NULL && (*track)->device->type == TRC_DEVICE_GPU &&
           (busiest == NULL || (*track)->n_events > busiest->n_events))

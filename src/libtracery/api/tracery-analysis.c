@@ -72,7 +72,7 @@ tracery_analysis_init (TraceryAnalysis *self)
 {
   g_autoptr (TrcModel) empty = trc_model_new (NULL, NULL);
 
-  take_model (self, trc_model_new_analysed (empty, trc_analysis_new_empty ()));
+  take_model (self, trc_analyse (empty, NULL, NULL));
 }
 
 TrcModel *
@@ -87,7 +87,8 @@ trc_analysis_get_model (TraceryAnalysis *self)
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Analyses a document on all cores, and blocks until that is done.
+ * Analyses a document on all cores, and blocks until that is done. The document
+ * keeps the result, so later calls return at once.
  *
  * Returns: (transfer full): the analysis
  */
@@ -217,7 +218,8 @@ tracery_analysis_list_links (TraceryAnalysis *self,
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   return trc_table_wrap (trc_summary_list_links (
-      self->model, trc_model_find_event (self->model, tracery_event_get_id (event)), error));
+      self->model, trc_model_find_event (self->model, tracery_event_get_id (event)), cancellable,
+      error));
 }
 
 /**

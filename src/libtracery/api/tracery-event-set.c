@@ -3,7 +3,7 @@
 #include "trc-object.h"
 
 #include "export/trc-chrome.h"
-#include "query/findings/trc-summary.h"
+#include "query/events/trc-histogram.h"
 #include "query/relations/trc-relations.h"
 
 #define MAX_BINS 1000
@@ -225,7 +225,7 @@ tracery_event_set_compute_histogram (TraceryEventSet *self,
   g_return_val_if_fail (TRACERY_IS_EVENT_SET (self), NULL);
 
   return trc_table_wrap (
-      trc_summary_compute_histogram (self->hits, CLAMP (n_bins, 1, MAX_BINS), cancellable, error));
+      trc_histogram_compute (self->hits, CLAMP (n_bins, 1, MAX_BINS), cancellable, error));
 }
 
 /**

@@ -2,8 +2,8 @@
 
 #include "trc-object.h"
 
-#include "analysis/trc-event-stack.h"
-#include "query/events/trc-facts.h"
+#include "query/events/trc-details.h"
+#include "query/events/trc-event-stack.h"
 #include "store/trc-lanes.h"
 #include "store/trc-reader.h"
 
@@ -287,9 +287,10 @@ tracery_event_get_stack (TraceryEvent *self, GError **error)
   if (self->model == NULL)
     return NULL;
 
-  trc_resolver_init (&resolver, self->model, stacks = trc_stacks_new ());
-  if (!trc_resolver_find_stack (&resolver, (TrcEventRef){ self->track, self->index }, &stack,
-                                &uncertain, error) ||
+  stacks = trc_stacks_new ();
+  trc_resolver_init (&resolver, self->model->store, self->model->debug, stacks);
+  if (!trc_event_find_stack (self->model, &resolver, (TrcEventRef){ self->track, self->index },
+                             &stack, &uncertain, error) ||
       stack == 0)
     return NULL;
   return trc_stack_new (stacks, stack, uncertain);
@@ -312,5 +313,5 @@ tracery_event_list_facts (TraceryEvent *self, GError **error)
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 
   return trc_table_wrap (
-      trc_facts_list (self->model, (TrcEventRef){ self->track, self->index }, error));
+      trc_details_list (self->model, (TrcEventRef){ self->track, self->index }, error));
 }

@@ -2,6 +2,7 @@
 
 #include "trc-load.h"
 
+#include "dialects/xla/trc-xla.h"
 #include "formats/common/trc-container.h"
 #include "formats/frames/trc-dump.h"
 #include "trc-discover.h"
@@ -280,6 +281,7 @@ trc_load (GPtrArray *inputs,
   *loaded = (TrcLoaded){ trc_store_new (), trc_store_new (),
                          g_ptr_array_new_with_free_func (g_object_unref),
                          g_ptr_array_new_with_free_func (g_object_unref) };
+  loaded->store->dialect = &trc_dialect_xla;
   load.main_store = options->only_stacks ? loaded->debug : loaded->store;
   for (guint i = 0; i < inputs->len; i++)
     if (!expand (&load, inputs->pdata[i], error))

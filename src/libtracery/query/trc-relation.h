@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/trc-links.h"
+#include "base/trc-sort.h"
 #include "trc-table.h"
 
 /* The one definition of a table, for SQL, the API and the command line: its columns, and a scan

@@ -7,18 +7,12 @@
 #define NUMBER_SIZE 40
 
 TrcKey
-trc_key_from_name (const char *name, gsize size)
+trc_key_find (const TrcKeyName *keys, const char *name, gsize size)
 {
-#define KEY_NAME(id, text) [TRC_KEY_##id] = { text, sizeof (text) - 1 },
-  static const struct
-  {
-    const char *text;
-    gsize size;
-  } names[] = { TRC_KEYS (KEY_NAME) };
+  for (const TrcKeyName *entry = keys; entry->name != NULL; entry++)
+    if (entry->size == size && memcmp (entry->name, name, size) == 0)
+      return entry->key;
 
-  for (TrcKey key = TRC_KEY_OTHER + 1; key < TRC_N_KEYS; key++)
-    if (names[key].size == size && memcmp (names[key].text, name, size) == 0)
-      return key;
   return TRC_KEY_OTHER;
 }
 

@@ -5,71 +5,25 @@
 #include "base/trc-limits.h"
 #include "base/trc-memory.h"
 
-/* The arguments that mean something to Tracery, with their names in files. */
-/* clang-format off */
-#define TRC_KEYS(X) \
-  X (ADDRESS, "addr") \
-  X (ALLOCATION_BYTES, "allocation_bytes") \
-  X (ALLOCATOR_INDEX, "index_on_host") \
-  X (ALLOCATOR_NAME, "allocator_name") \
-  X (ASYNC, "_a") \
-  X (BYTES_ACCESSED, "bytes_accessed") \
-  X (BYTES_ALLOCATED, "bytes_allocated") \
-  X (BYTES_RESERVED, "bytes_reserved") \
-  X (CONSUMER_ID, "_c") \
-  X (CONSUMER_TYPE, "_ct") \
-  X (CORE_TYPE, "core_type") \
-  X (CORRELATION_ID, "correlation_id") \
-  X (DEVICE_ORDINAL, "device_ordinal") \
-  X (EAGER_OP, "eager_op") \
-  X (FLOPS, "flops") \
-  X (FLOW, "flow") \
-  X (GRAPH_EXEC_ID, "cuda_graph_exec_id") \
-  X (GROUP_ID, "group_id") \
-  X (HLO_CATEGORY, "hlo_category") \
-  X (HLO_MODULE, "hlo_module") \
-  X (HLO_OP, "hlo_op") \
-  X (ID, "id") \
-  X (KERNEL_DETAILS, "kernel_details") \
-  X (LEVEL_0, "level 0") \
-  X (LONG_NAME, "long_name") \
-  X (MEMCPY_DETAILS, "memcpy_details") \
-  X (MEMSET_DETAILS, "memset_details") \
-  X (NAME, "name") \
-  X (OCCUPANCY, "theoretical_occupancy_pct") \
-  X (PEAK_BANDWIDTH, "peak_hbm_bw_gigabytes_per_second") \
-  X (PEAK_FLOPS, "peak_teraflops_per_second") \
-  X (PROCESS_ID, "process_id") \
-  X (PRODUCER_ID, "_p") \
-  X (PRODUCER_TYPE, "_pt") \
-  X (PROGRAM_ID, "program_id") \
-  X (QUEUE_ID, "queue_id") \
-  X (ROOT, "_r") \
-  X (RUN_ID, "run_id") \
-  X (SCOPE_RANGE_ID, "scope_range_id") \
-  X (SELF_DURATION, "self_duration_ps") \
-  X (MIN_DURATION, "min_duration_ps") \
-  X (SHAPE, "shape") \
-  X (SOURCE, "source") \
-  X (SOURCE_STACK, "source_stack") \
-  X (START_TIME, "profile_start_time") \
-  X (STEP_NAME, "step_name") \
-  X (STEP_NUMBER, "step_num") \
-  X (STOP_TIME, "profile_stop_time") \
-  X (TF_OP, "tf_op")
-
-typedef enum
+/* Numbers the arguments that mean something. These shape the timeline, so the formats read them.
+ * A dialect numbers its own from TRC_KEY_FIRST_OF_DIALECT. */
+enum
 {
   TRC_KEY_OTHER,
-#define TRC_KEY_VALUE(id, name) TRC_KEY_##id,
-  TRC_KEYS (TRC_KEY_VALUE)
-#undef TRC_KEY_VALUE
-  TRC_N_KEYS
-} TrcKey;
-/* clang-format on */
+  TRC_KEY_ASYNC,
+  TRC_KEY_LONG_NAME,
+  TRC_KEY_MIN_DURATION,
+  TRC_KEY_SELF_DURATION,
+  TRC_KEY_START_TIME,
+  TRC_KEY_STEP_NAME,
+  TRC_KEY_STOP_TIME,
+  TRC_KEY_FIRST_OF_DIALECT,
+  TRC_N_KEYS = 64,
+};
+
+typedef guint TrcKey;
 
 #define TRC_KEY_BIT(key) (G_GUINT64_CONSTANT (1) << (key))
-G_STATIC_ASSERT (TRC_N_KEYS <= 64);
 
 typedef enum
 {
@@ -107,7 +61,20 @@ typedef struct
   guint32 position[TRC_N_KEYS];
 } TrcArgs;
 
-TrcKey trc_key_from_name (const char *name, gsize size);
+typedef struct
+{
+  const char *name;
+  gsize size;
+  TrcKey key;
+} TrcKeyName;
+
+#define TRC_KEY_NAME(name_, key_)                                                                  \
+  {                                                                                                \
+    .name = (name_), .size = sizeof (name_) - 1, .key = (key_)                                     \
+  }
+
+/* Looks through a list that ends with an entry without a name. */
+TrcKey trc_key_find (const TrcKeyName *keys, const char *name, gsize size);
 void trc_args_clear (TrcArgs *args);
 
 /* Arguments refer to shared texts, so a few bytes of file can stand for gigabytes of copies. */

@@ -10,6 +10,8 @@ trc_debug_clear (TrcDebug *debug)
   trc_vec_clear (&debug->texts);
   trc_vec_clear (&debug->ops);
   trc_vec_clear (&debug->repeats);
+  trc_vec_clear (&debug->by_node);
+  trc_vec_clear (&debug->executions);
   trc_index_clear (&debug->keys);
 }
 
@@ -68,4 +70,24 @@ trc_debug_find_text (const TrcDebug *debug, guint32 path)
     if (text->path == path)
       return text;
   return NULL;
+}
+
+gboolean
+trc_debug_finish (TrcDebug *debug, GError **error)
+{
+  for (gsize i = 0; i < debug->ops.len; i++)
+    {
+      const TrcOpStack *op = &debug->ops.data[i];
+      gboolean is_node = op->op != 0;
+      TrcSortItems *list = is_node ? &debug->by_node : &debug->executions;
+      TrcSortItem item = { .key = is_node ? op->op : trc_sort_key (op->time_ns), .value = i };
+
+      if (!trc_vec_push (list, item))
+        return trc_fail_memory (error);
+    }
+
+  if (!trc_sort (debug->by_node.data, debug->by_node.len, NULL, error))
+    return FALSE;
+
+  return trc_sort (debug->executions.data, debug->executions.len, NULL, error);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/trc-sort.h"
 #include "trc-source.h"
 #include "trc-stacks.h"
 
@@ -33,6 +34,10 @@ typedef struct
   TrcIndex keys;  /* numbered like `ops` */
   TrcIds repeats; /* for each op, how many later ones asked for its key */
   TRC_VEC (TrcEmbeddedText) texts;
+
+  /* Places in `ops`, set by trc_debug_finish(). */
+  TrcSortItems by_node;    /* by the id of the node's name */
+  TrcSortItems executions; /* by time */
 } TrcDebug;
 
 void trc_debug_clear (TrcDebug *debug);
@@ -43,6 +48,8 @@ gboolean trc_debug_add_text (TrcDebug *debug, TrcEmbeddedText text, GError **err
 
 /* Takes back all but the first ops and texts. */
 void trc_debug_truncate (TrcDebug *debug, gsize n_ops, gsize n_texts);
+
+gboolean trc_debug_finish (TrcDebug *debug, GError **error);
 
 /* These give NULL if there is none. */
 const TrcOpStack *trc_debug_find_op (const TrcDebug *debug, guint32 key);

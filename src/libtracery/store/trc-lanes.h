@@ -34,3 +34,9 @@ guint32 trc_lanes_find_first_alive (const TrcTrack *track, gint64 time_ps);
 /* These give TRC_NONE when there is no such event. */
 guint32 trc_lanes_find_parent (const TrcTrack *track, guint32 event);
 guint32 trc_lanes_find_nearest (const TrcTrack *track, guint32 lane, gint64 time_ps);
+
+/* Appends, in order, the events with an index below `before` that end after `time_ps`. */
+gboolean trc_collect_alive (const TrcTrack *track, guint32 before, gint64 time_ps, TrcIds *events);
+
+/* Appends the events that wholly contain one, outermost first. */
+gboolean trc_collect_ancestors (TrcEventRef event, TrcIds *ancestors);

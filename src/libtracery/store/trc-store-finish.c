@@ -4,6 +4,7 @@
  * fixed order, ids, lanes and the overview. */
 
 #include "base/trc-sort.h"
+#include "trc-dialect.h"
 #include "trc-lanes.h"
 #include "trc-store.h"
 
@@ -40,6 +41,34 @@ align_hosts (TrcStore *store)
             _ ("%s has no start time near that of the other files, so it is shown from time 0"),
             host->file_name);
     }
+}
+
+static gboolean
+describe_kinds (gsize index, guint worker, gpointer data, GError **error)
+{
+  const TrcStore *store = data;
+  TrcDevice *device = store->devices.data[index];
+
+  TRC_VEC_FOREACH (kind, &device->kinds)
+    device->host->dialect->describe_kind (kind);
+
+  return TRUE;
+}
+
+static gboolean
+assign_roles (TrcStore *store, GCancellable *cancellable, GError **error)
+{
+  TRC_VEC_FOREACH (item, &store->devices)
+    {
+      TrcDevice *device = *item;
+      TrcHost *host = store->hosts->pdata[device->host->number];
+
+      host->dialect->describe_device (host, device);
+      TRC_VEC_FOREACH (track, &device->tracks)
+        host->dialect->describe_track (*track);
+    }
+
+  return trc_parallel (store->devices.len, describe_kinds, store, cancellable, error);
 }
 
 static int
@@ -203,6 +232,10 @@ trc_store_finish (TrcStore *store, TrcJob *job, GError **error)
   Finish finish = { store, job };
 
   align_hosts (store);
+  if (!trc_debug_finish (&store->debug, error))
+    return FALSE;
+  if (!assign_roles (store, job->cancellable, error))
+    return FALSE;
   if (!number_events (store, error))
     return FALSE;
   if ((finish.largest_first = order = trc_new (TrcSortItem, store->tracks.len)) == NULL)

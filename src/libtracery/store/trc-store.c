@@ -2,6 +2,8 @@
 
 #include "trc-store.h"
 
+#include "trc-dialect.h"
+
 #include <glib/gi18n-lib.h>
 
 /* A file may carry any number of notes; past this many they are only counted. */
@@ -12,6 +14,8 @@ free_host (gpointer data)
 {
   TrcHost *host = data;
 
+  if (host->dialect_data != NULL)
+    host->dialect->free_host_data (host->dialect_data);
   trc_source_unref (host->source);
   g_free (host);
 }
@@ -85,6 +89,7 @@ trc_store_add_host (TrcStore *store, const char *file_name, TrcSource *source)
   host->file_name = trc_strings_intern (store->strings, file_name);
   host->source = trc_source_ref (source);
   host->number = store->hosts->len;
+  host->dialect = store->dialect;
   trc_source_pin (source);
   g_ptr_array_add (store->hosts, host);
   return host;
@@ -99,35 +104,6 @@ trc_store_drop_hosts (TrcStore *store, guint n_kept)
   g_ptr_array_set_size (store->hosts, (int) n_kept);
 }
 
-void
-trc_device_set_name (TrcDevice *device, const char *name)
-{
-  static const struct
-  {
-    const char *marker;
-    TrcDeviceType type;
-  } types[] = {
-    { "/device:TPU:", TRC_DEVICE_TPU },
-    { "/device:GPU:", TRC_DEVICE_GPU },
-    { "/host:CPU", TRC_DEVICE_CPU },
-    { "/device:CPU:", TRC_DEVICE_CPU },
-  };
-
-  device->name = name;
-  device->type = TRC_DEVICE_OTHER;
-  for (gsize i = 0; i < G_N_ELEMENTS (types); i++)
-    {
-      const char *found = strstr (device->name, types[i].marker);
-
-      if (found != NULL)
-        {
-          device->type = types[i].type;
-          device->ordinal = g_ascii_strtoll (found + strlen (types[i].marker), NULL, 10);
-          return;
-        }
-    }
-}
-
 TrcDevice *
 trc_store_add_device (TrcStore *store, const TrcHost *host, const char *name, GError **error)
 {
@@ -140,7 +116,8 @@ trc_store_add_device (TrcStore *store, const TrcHost *host, const char *name, GE
     }
   device->host = host;
   device->number = (guint32) store->devices.len - 1;
-  trc_device_set_name (device, name);
+  device->name = name;
+  device->type = TRC_DEVICE_OTHER;
   return g_steal_pointer (&device);
 }
 
@@ -158,7 +135,6 @@ trc_device_add_track (TrcDevice *device, const char *name, gint64 key, GError **
   track->name = name;
   track->key = key;
   track->number = (guint32) device->tracks.len;
-  track->holds_counters = g_str_equal (name, "_counters_");
   return g_steal_pointer (&track);
 }
 
@@ -179,24 +155,6 @@ trc_device_sort_tracks (TrcDevice *device)
     qsort (device->tracks.data, device->tracks.len, sizeof (TrcTrack *), compare_tracks);
 }
 
-static gboolean
-is_bookkeeping (const char *name)
-{
-  static const char *const pipelines[] = { "Prefetch", "ParallelInterleave", "ParallelMap",
-                                           "MapAndBatch", "ParseExample" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (pipelines); i++)
-    if (g_str_has_prefix (name, pipelines[i]))
-      {
-        const char *rest = name + strlen (pipelines[i]);
-
-        return g_str_equal (rest, "Produce") || g_str_equal (rest, "Consume") ||
-               g_str_equal (name, "ParallelInterleaveInitializeInput");
-      }
-  return g_str_has_prefix (name, "end: ") || g_str_has_prefix (name, "ThreadpoolListener::") ||
-         g_str_equal (name, "MemoryAllocation") || g_str_equal (name, "MemoryDeallocation");
-}
-
 TrcKind
 trc_kind_make (TrcStrings *strings, guint32 name_id, guint32 display_name_id)
 {
@@ -206,7 +164,6 @@ trc_kind_make (TrcStrings *strings, guint32 name_id, guint32 display_name_id)
   kind.long_name =
       name_id != 0 && name_id != kind.name_id ? trc_strings_get (strings, name_id) : NULL;
   kind.color = trc_hash_name (kind.name);
-  kind.bookkeeping = is_bookkeeping (kind.name);
   return kind;
 }
 
@@ -287,4 +244,14 @@ trc_get_empty_track (void)
   };
 
   return &track;
+}
+
+const TrcTrack *
+trc_device_find_row (const TrcDevice *device, TrcRowType type)
+{
+  TRC_VEC_FOREACH (track, &device->tracks)
+    if ((*track)->n_events > 0 && (*track)->row == type)
+      return *track;
+
+  return NULL;
 }

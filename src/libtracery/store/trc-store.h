@@ -13,6 +13,8 @@
  * trc_store_finish() orders and indexes it, and from then on it never changes. */
 typedef struct _TrcStore TrcStore;
 
+typedef struct _TrcDialect TrcDialect;
+
 /* One file of events. */
 typedef struct
 {
@@ -22,7 +24,9 @@ typedef struct
   guint32 number;
   gint64 start_ns; /* Unix time of the file's zero; 0 when unknown */
   gint64 stop_ns;
-  gint64 shift_ps; /* from the file's zero to the document's origin */
+  gint64 shift_ps;           /* from the file's zero to the document's origin */
+  const TrcDialect *dialect; /* what its recorder meant */
+  gpointer dialect_data;
 } TrcHost;
 
 /* How a format reads arguments back from its file. Reading appends to `args`, whose
@@ -63,6 +67,7 @@ struct _TrcDevice
   gint64 ordinal; /* the n of /device:GPU:n */
   guint64 key;    /* orders devices of one type and host; file order decides ties */
   guint32 number;
+  gboolean has_own_clock; /* its ops may carry other times than those they are drawn with */
   guint64 n_events;
   TRC_VEC (TrcKind) kinds;
   TRC_VEC (TrcTrack *) tracks;
@@ -84,6 +89,7 @@ typedef struct
 struct _TrcStore
 {
   const char *format;
+  const TrcDialect *dialect; /* for the hosts that are added next */
   TrcStacks *stacks;
   TrcStrings *strings; /* the pool of `stacks` */
   TrcDebug debug;
@@ -110,9 +116,12 @@ TrcHost *trc_store_add_host (TrcStore *store, const char *file_name, TrcSource *
 void trc_store_drop_hosts (TrcStore *store, guint n_kept);
 TrcDevice *
 trc_store_add_device (TrcStore *store, const TrcHost *host, const char *name, GError **error);
-void trc_device_set_name (TrcDevice *device, const char *name);
+
 TrcTrack *trc_device_add_track (TrcDevice *device, const char *name, gint64 key, GError **error);
 void trc_device_sort_tracks (TrcDevice *device);
+
+/* The first track of a type that has events, or NULL. */
+const TrcTrack *trc_device_find_row (const TrcDevice *device, TrcRowType type);
 TrcKind trc_kind_make (TrcStrings *strings, guint32 name_id, guint32 display_name_id);
 gboolean trc_device_add_kind (TrcDevice *device, TrcKind kind, GError **error);
 

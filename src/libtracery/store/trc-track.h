@@ -10,6 +10,42 @@ typedef struct _TrcLane TrcLane;
 typedef struct _TrcNode TrcNode;
 typedef struct _TrcQuartet TrcQuartet;
 
+/* What a dialect makes of a name. */
+typedef enum
+{
+  TRC_KIND_COMPILATION = 1 << 0,
+  TRC_KIND_INPUT_WAIT = 1 << 1,     /* the training loop waits for a batch */
+  TRC_KIND_INPUT_PIPELINE = 1 << 2, /* makes batches; a root within it is no step */
+  TRC_KIND_PLUMBING = 1 << 3,       /* of the runtime, so a poor explanation of anything */
+  TRC_KIND_CALL = 1 << 4,           /* the user's code calls a compiled function */
+  TRC_KIND_PROGRAM_CALL = 1 << 5,   /* the runtime begins to launch the kernels of a program */
+  TRC_KIND_OP_END = 1 << 6,         /* says that the op whose link it consumes is done */
+  TRC_KIND_REGION_START = 1 << 7,   /* a thread of a pool begins a task */
+  TRC_KIND_REGION_STOP = 1 << 8,
+  TRC_KIND_SOURCE_CALL = 1 << 9, /* names a function, as a Python tracer's events do */
+  TRC_KIND_FIRST_OF_DIALECT = 1 << 16,
+} TrcKindRole;
+
+/* The rows that follow from ops. Some files store them, and the analysis derives the others. */
+typedef enum
+{
+  TRC_ROW_OTHER,
+  TRC_ROW_STEPS,
+  TRC_ROW_MODULES,
+  TRC_ROW_INSTRUCTIONS,
+  TRC_ROW_FRAMEWORK_OPS,
+  TRC_ROW_SCOPES,
+  TRC_ROW_SOURCE,
+  TRC_ROW_REGIONS,
+} TrcRowType;
+
+typedef enum
+{
+  TRC_HOLDS_NO_OPS,
+  TRC_HOLDS_SOME_OPS,
+  TRC_HOLDS_ONLY_OPS,
+} TrcOpContent;
+
 /* What the events of one name share. Kinds are numbered per device. */
 typedef struct
 {
@@ -19,6 +55,7 @@ typedef struct
   guint64 args_offset;   /* of the shared arguments in the file; 0 for none */
   guint32 name_id;
   guint32 color;
+  guint32 roles;        /* TrcKindRole */
   gboolean bookkeeping; /* the recorder's own notes, which are not drawn by default */
 } TrcKind;
 
@@ -52,7 +89,13 @@ typedef struct
     guint64 *tags;
   } stored;
   gint64 end_ps; /* of the event that ends last */
+
+  /* Set by the dialect. */
+  TrcRowType row;
+  TrcOpContent op_content;
   gboolean holds_counters;
+  gboolean is_input_pipeline;
+
   TRC_VEC (TrcAggregate) aggregates;
 
   /* Set by trc_lanes_build(). Bookkeeping events have the last lanes to themselves. */
@@ -161,6 +204,12 @@ typedef struct
   const TrcTrack *track;
   guint32 index;
 } TrcEventRef;
+
+static inline guint64
+trc_event_id (TrcEventRef event)
+{
+  return event.track->first_id + event.index;
+}
 
 void trc_track_free (TrcTrack *track);
 gboolean trc_track_allocate (TrcTrack *track, guint64 n_events, GError **error);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "store/trc-store.h"
+#include "store/trc-dialect.h"
 #include "trc-wire.h"
 
 /* What an importer is given. */
@@ -46,6 +46,9 @@ extern const TrcFormat trc_format_pprof;
 extern const TrcFormat trc_format_otlp;
 extern const TrcFormat trc_format_graph_debug_info;
 extern const TrcFormat trc_format_tfdbg;
+
+/* The key of an argument of that name, in the formats' own terms or the host's dialect. */
+TrcKey trc_host_find_key (const TrcHost *host, const char *name, gsize size);
 
 /* Reports what a walk did not reach, if anything. Gives FALSE if reading failed. */
 gboolean trc_import_check_walk (TrcImport *import, const TrcFileWire *wire);

@@ -52,7 +52,7 @@ importer_clear (Importer *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Importer, importer_clear)
 
 static gboolean
-add_arg (TrcArgs *args, const TrcField *entry)
+add_arg (const TrcHost *host, TrcArgs *args, const TrcField *entry)
 {
   TrcField name = trc_wire_find (trc_wire_enter (entry), TRC_BYTES (1));
   TrcField value = trc_wire_find (trc_wire_enter (entry), TRC_BYTES (2));
@@ -65,7 +65,7 @@ add_arg (TrcArgs *args, const TrcField *entry)
   arg.key =
       arg.name_size == strlen ("long name") && memcmp (arg.name, "long name", arg.name_size) == 0
           ? TRC_KEY_LONG_NAME
-          : trc_key_from_name (arg.name, arg.name_size);
+          : trc_host_find_key (host, arg.name, arg.name_size);
   return trc_args_add (args, &arg);
 }
 
@@ -82,7 +82,7 @@ read_event (const TrcDevice *device,
   if (!trc_wire_open_at (window, offset, &wire, error))
     return FALSE;
   while (trc_wire_next (&wire, &field))
-    if (field.tag == TRC_BYTES (11) && !add_arg (args, &field))
+    if (field.tag == TRC_BYTES (11) && !add_arg (device->host, args, &field))
       return trc_fail_memory (error);
   return TRUE;
 }
@@ -159,8 +159,7 @@ add_device (Importer *self, const TrcFileWire *wire, const TrcField *field, GErr
   device = ensure_device (self, entry->key, "", error);
   done = device != NULL;
   if (done && entry->value != NULL)
-    trc_device_set_name (device,
-                         trc_strings_intern (self->import->store->strings, entry->value->name));
+    device->name = trc_strings_intern (self->import->store->strings, entry->value->name);
 
   for (gsize i = 0; done && entry->value != NULL && i < entry->value->n_resources; i++)
     {
@@ -244,7 +243,7 @@ add_event (Importer *self, const TrcFileWire *file, const TrcField *event, GErro
         duration_ps = (gint64) MIN (field.value, G_MAXINT64);
         break;
       case TRC_BYTES (11):
-        if (!add_arg (&self->args, &field))
+        if (!add_arg (self->host, &self->args, &field))
           return trc_fail_memory (error);
         break;
       default:

@@ -104,7 +104,8 @@ add_stat_name (Importer *self, TrcDevice *device, const Entry *entry, GError **e
 
   if (number == TRC_NONE || !trc_vec_extend (&table->names, number + 1))
     return trc_fail_memory (error);
-  table->names.data[number] = (TrcStatName){ name, (guint32) size, trc_key_from_name (name, size) };
+  table->names.data[number] =
+      (TrcStatName){ name, (guint32) size, trc_host_find_key (device->host, name, size) };
   device->keys |= TRC_KEY_BIT (table->names.data[number].key);
   return TRUE;
 }

@@ -2,7 +2,6 @@
 
 #include "trc-weights.h"
 
-#include "analysis/trc-event-stack.h"
 #include "query/events/trc-sweep.h"
 #include "query/events/trc-totals.h"
 
@@ -11,7 +10,7 @@
 typedef struct
 {
   TrcModel *model;
-  const TrcOps *ops;
+  const TrcFacts *facts;
   TrcStacks *stacks;
   TRC_VEC (gint64) self;
 
@@ -47,10 +46,10 @@ add_named_frame (Scale *self, const char *name, gsize length, const TrcOp *op)
 
   if (op != NULL)
     {
-      const TrcFrame *place = &self->ops->stacks->frames.data[op->frame];
+      const TrcFrame *place = &self->facts->stacks->frames.data[op->frame];
 
       frame.file = trc_strings_add_text (self->stacks->strings,
-                                         trc_stacks_text (self->ops->stacks, place->file));
+                                         trc_stacks_text (self->facts->stacks, place->file));
       frame.line = place->line;
       frame.column = place->column;
     }
@@ -66,12 +65,12 @@ push_name (Scale *self, guint32 stack, const char *name, const TrcOp *op)
 static guint32
 push_scopes (Scale *self, const TrcOp *op)
 {
-  const char *path = trc_stacks_text (self->ops->stacks, op->path);
+  const char *path = trc_stacks_text (self->facts->stacks, op->path);
   guint32 stack = 0;
 
   if (op->path == 0)
     return push_name (self, push_name (self, 0, _ ("(no scope)"), NULL),
-                      trc_stacks_text (self->ops->stacks, op->name), op);
+                      trc_stacks_text (self->facts->stacks, op->name), op);
 
   for (const char *slash; (slash = strchr (path, '/')) != NULL; path = slash + 1)
     stack = trc_stacks_push (self->stacks, stack,
@@ -95,14 +94,14 @@ weigh_ops (Scale *self,
 
   TRC_VEC_FOREACH (slot, &tally.sums->used)
     {
-      const TrcOp *op = &self->ops->list.data[*slot];
+      const TrcOp *op = &self->facts->ops.data[*slot];
       guint32 stack;
 
       if (which == TRC_EVENT_STACKS_SCOPES)
         stack = push_scopes (self, op);
       else
         stack = op->stack != 0
-                    ? trc_stacks_copy (self->stacks, self->ops->stacks, op->stack, &copies)
+                    ? trc_stacks_copy (self->stacks, self->facts->stacks, op->stack, &copies)
                     : push_name (self, 0, _ ("(no source)"), NULL);
       weigh (self, stack, tally.sums->totals[*slot].self_ps);
     }
@@ -114,10 +113,11 @@ make_event_frame (Scale *self, guint32 event, guint32 op)
 {
   const TrcTrack *track = self->selected->track;
   const char *name = trc_event_kind (track, event)->name;
+  TrcResolver resolver = { .stacks = self->stacks };
   TrcFrame frame;
 
-  if (!trc_frame_from_python_name (self->model, track->device->host, name, self->stacks, &frame))
-    return add_named_frame (self, name, strlen (name), op != 0 ? &self->ops->list.data[op] : NULL);
+  if (!trc_resolver_read_frame (&resolver, (TrcEventRef){ .track = track, .index = event }, &frame))
+    return add_named_frame (self, name, strlen (name), op != 0 ? &self->facts->ops.data[op] : NULL);
 
   frame.function = trc_strings_add_text (self->stacks->strings, name);
   return trc_stacks_add_frame (self->stacks, &frame);
@@ -168,13 +168,12 @@ weigh_nesting (Scale *self, const TrcFilter *filter, GCancellable *cancellable, 
       if (track->kinds != kinds)
         self->kind_frames.len = 0;
       if (!trc_vec_extend (&self->kind_frames, track->n_kinds) ||
-          !trc_vec_extend (&self->op_frames, self->ops->list.len))
+          !trc_vec_extend (&self->op_frames, self->facts->ops.len))
         return trc_fail_memory (error);
 
       kinds = track->kinds;
       self->selected = selected;
-      self->column =
-          track->number < self->ops->n_tracks ? self->ops->by_event[track->number] : NULL;
+      self->column = trc_facts_get_ops (self->facts, track);
       if (!trc_sweep (&selection, selected, enter, leave, self, cancellable, error))
         return FALSE;
     }
@@ -189,10 +188,11 @@ trc_weigh_events (TrcModel *model,
                   GCancellable *cancellable,
                   GError **error)
 {
-  Scale self = { model, trc_ops_get (model, cancellable, error), trc_stacks_new () };
-  gboolean done = self.ops != NULL && (which == TRC_EVENT_STACKS_NESTING
-                                           ? weigh_nesting (&self, filter, cancellable, error)
-                                           : weigh_ops (&self, which, filter, cancellable, error));
+  Scale self = { model, trc_model_get_facts (model, cancellable, error), trc_stacks_new () };
+  gboolean done =
+      self.facts != NULL &&
+      (which == TRC_EVENT_STACKS_NESTING ? weigh_nesting (&self, filter, cancellable, error)
+                                         : weigh_ops (&self, which, filter, cancellable, error));
 
   weigh (&self, trc_stacks_count (self.stacks) - 1, 0);
   trc_vec_clear (&self.kind_frames);

@@ -63,8 +63,8 @@ add_keys (TrcSide *side,
 
   TRC_VEC_FOREACH (slot, &tally.sums->used)
     {
-      const TrcStacks *stacks = tally.ops->stacks;
-      const TrcOp *op = &tally.ops->list.data[*slot];
+      const TrcStacks *stacks = tally.facts->stacks;
+      const TrcOp *op = &tally.facts->ops.data[*slot];
       const char *name = trc_stacks_text (stacks, op->name),
                  *path = trc_stacks_text (stacks, op->path);
       g_autofree char *file =

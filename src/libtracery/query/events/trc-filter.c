@@ -159,12 +159,26 @@ select_kinds (TrcSelection *selection,
 }
 
 static gboolean
-is_call_at (const char *name, const char *base_name, gint64 line)
+is_call_at (const TrcDialect *dialect, const TrcKind *kind, const char *base_name, gint64 line)
 {
-  gsize length = strlen (base_name);
+  TrcSourceCall call;
+  const char *slash;
 
-  return *name == '$' && strncmp (name + 1, base_name, length) == 0 && name[1 + length] == ':' &&
-         (line == 0 || g_ascii_strtoll (name + 2 + length, NULL, 10) == line);
+  if (!(kind->roles & TRC_KIND_SOURCE_CALL))
+    return FALSE;
+
+  call = dialect->read_source_call (kind);
+  slash = memrchr (call.file, '/', call.file_size);
+  if (slash != NULL)
+    {
+      call.file_size -= (gsize) (slash + 1 - call.file);
+      call.file = slash + 1;
+    }
+
+  if (call.file_size != strlen (base_name) || memcmp (call.file, base_name, call.file_size) != 0)
+    return FALSE;
+
+  return line == 0 || call.line == line;
 }
 
 static guint8 *
@@ -191,7 +205,8 @@ select_calls (TrcSelection *selection, const TrcFilter *filter, GError **error)
           if ((mask = add_mask (selection, selected->track->n_kinds)) == NULL)
             return trc_fail_memory (error);
           for (guint32 i = 0; i < selected->track->n_kinds; i++)
-            mask[i] = (guint8) is_call_at (kinds[i].name, base_name, filter->line);
+            mask[i] = (guint8) is_call_at (selected->track->device->host->dialect, &kinds[i],
+                                           base_name, filter->line);
         }
       selected->calls = mask;
     }
@@ -199,9 +214,9 @@ select_calls (TrcSelection *selection, const TrcFilter *filter, GError **error)
 }
 
 static gboolean
-is_in_group (const TrcOps *ops, const TrcOp *op, TrcGrouping by, const char *wanted)
+is_in_group (const TrcFacts *facts, const TrcOp *op, TrcGrouping by, const char *wanted)
 {
-  g_autofree char *name = wanted != NULL ? trc_op_dup_group (ops, op, by) : NULL;
+  g_autofree char *name = wanted != NULL ? trc_op_dup_group (facts, op, by) : NULL;
 
   return g_strcmp0 (name, wanted) == 0;
 }
@@ -213,35 +228,34 @@ select_ops (TrcSelection *selection,
             GCancellable *cancellable,
             GError **error)
 {
-  const TrcOps *ops = trc_ops_get (model, cancellable, error);
+  const TrcFacts *facts = trc_model_get_facts (model, cancellable, error);
   guint8 *mask, *passes;
   guint32 file;
 
-  if (ops == NULL)
+  if (facts == NULL)
     return FALSE;
-  if ((mask = add_mask (selection, ops->list.len)) == NULL ||
-      (passes = add_mask (selection, trc_stacks_count (ops->stacks))) == NULL)
+  if ((mask = add_mask (selection, facts->ops.len)) == NULL ||
+      (passes = add_mask (selection, trc_stacks_count (facts->stacks))) == NULL)
     return trc_fail_memory (error);
 
   /* A stack passes through the line if its parent does or it ends there. */
-  file = filter->file != NULL ? trc_strings_find (ops->stacks->strings, filter->file) : TRC_NONE;
+  file = filter->file != NULL ? trc_strings_find (facts->stacks->strings, filter->file) : TRC_NONE;
   passes[0] = filter->file == NULL;
-  for (guint32 i = 1; i < trc_stacks_count (ops->stacks); i++)
+  for (guint32 i = 1; i < trc_stacks_count (facts->stacks); i++)
     {
-      const TrcFrame *frame = &ops->stacks->frames.data[trc_stacks_top (ops->stacks, i)];
+      const TrcFrame *frame = &facts->stacks->frames.data[trc_stacks_top (facts->stacks, i)];
 
-      passes[i] = passes[trc_stacks_parent (ops->stacks, i)] ||
+      passes[i] = passes[trc_stacks_parent (facts->stacks, i)] ||
                   (frame->file == file && (filter->line == 0 || frame->line == filter->line));
     }
-  for (gsize i = 1; i < ops->list.len; i++)
-    mask[i] = passes[ops->list.data[i].stack] &&
-              is_in_group (ops, &ops->list.data[i], TRC_BY_SCOPE, filter->scope) &&
-              is_in_group (ops, &ops->list.data[i], TRC_BY_CATEGORY, filter->category);
+  for (gsize i = 1; i < facts->ops.len; i++)
+    mask[i] = passes[facts->ops.data[i].stack] &&
+              is_in_group (facts, &facts->ops.data[i], TRC_BY_SCOPE, filter->scope) &&
+              is_in_group (facts, &facts->ops.data[i], TRC_BY_CATEGORY, filter->category);
 
   selection->op_mask = mask;
   TRC_VEC_FOREACH (selected, &selection->tracks)
-    selected->ops =
-        selected->track->number < ops->n_tracks ? ops->by_event[selected->track->number] : NULL;
+    selected->ops = trc_facts_get_ops (facts, selected->track);
   return filter->file == NULL || filter->only_ops || filter->scope != NULL ||
          filter->category != NULL || select_calls (selection, filter, error);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "store/trc-lanes.h"
 #include "trc-filter.h"
 
 /* Walks the selected part of a track and finds each event's parent and self time. */
@@ -21,12 +22,6 @@ typedef TRC_VEC (TrcOpenEvent) TrcOpenEvents;
 /* `parent` is the parent's cookie, or 0. */
 typedef guint32 (*TrcEnterFunc) (gpointer data, guint32 event, guint32 parent);
 typedef void (*TrcLeaveFunc) (gpointer data, const TrcOpenEvent *event);
-
-/* Appends, in order, the events with an index below `before` that end after `time_ps`. */
-gboolean trc_collect_alive (const TrcTrack *track, guint32 before, gint64 time_ps, TrcIds *events);
-
-/* Appends the events that wholly contain one, outermost first. */
-gboolean trc_collect_ancestors (TrcEventRef event, TrcIds *ancestors);
 
 /* The open events form a stack although events may overlap in part: once a later
  * event outlasts one, it is the nearer parent of all that the earlier could still hold. */

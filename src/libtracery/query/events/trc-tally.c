@@ -26,25 +26,25 @@ typedef struct
 } Visit;
 
 char *
-trc_op_dup_group (const TrcOps *ops, const TrcOp *op, TrcGrouping by)
+trc_op_dup_group (const TrcFacts *facts, const TrcOp *op, TrcGrouping by)
 {
-  const TrcFrame *frame = &ops->stacks->frames.data[op->frame];
+  const TrcFrame *frame = &facts->stacks->frames.data[op->frame];
 
   switch (by)
     {
     case TRC_BY_SCOPE:
-      return g_strdup (op->scope != 0 ? trc_stacks_text (ops->stacks, op->scope)
+      return g_strdup (op->scope != 0 ? trc_stacks_text (facts->stacks, op->scope)
                                       : _ ("(no scope)"));
     case TRC_BY_CATEGORY:
-      return g_strdup (op->category != 0 ? trc_stacks_text (ops->stacks, op->category)
+      return g_strdup (op->category != 0 ? trc_stacks_text (facts->stacks, op->category)
                                          : _ ("(no category)"));
     case TRC_BY_LINE:
       return frame->file != 0
-                 ? g_strdup_printf ("%s:%u", trc_stacks_text (ops->stacks, frame->file),
+                 ? g_strdup_printf ("%s:%u", trc_stacks_text (facts->stacks, frame->file),
                                     frame->line)
                  : g_strdup (_ ("(no source)"));
     default:
-      return g_strdup (trc_stacks_text (ops->stacks, op->name));
+      return g_strdup (trc_stacks_text (facts->stacks, op->name));
     }
 }
 
@@ -132,9 +132,9 @@ tally_track (gsize index, guint worker, gpointer data, GError **error)
 
   if (!prepare_sums (visit.sums, tally->n_slots, error))
     return FALSE;
-  if (tally->ops != NULL)
+  if (tally->facts != NULL)
     {
-      visit.ops = track->number < tally->ops->n_tracks ? tally->ops->by_event[track->number] : NULL;
+      visit.ops = trc_facts_get_ops (tally->facts, track);
       return visit.ops == NULL || trc_sweep (work->selection, selected, NULL, leave_by_op, &visit,
                                              work->cancellable, error);
     }
@@ -212,9 +212,9 @@ trc_tally_init (TrcTally *tally,
                        .sums = g_new0 (TrcSums, trc_count_workers ()) };
   if (by_op)
     {
-      tally->ops = trc_ops_get (model, cancellable, error);
-      tally->n_slots = tally->ops != NULL ? tally->ops->list.len : 0;
-      return tally->ops != NULL;
+      tally->facts = trc_model_get_facts (model, cancellable, error);
+      tally->n_slots = tally->facts != NULL ? tally->facts->ops.len : 0;
+      return tally->facts != NULL;
     }
 
   for (gsize i = 0; i < n_tracks; i++)
@@ -247,8 +247,9 @@ trc_tally_clear (TrcTally *tally)
 guint32
 trc_tally_name_slot (const TrcTally *tally, guint32 slot, TrcGrouping by, TrcStrings *names)
 {
-  g_autofree char *group =
-      tally->ops != NULL ? trc_op_dup_group (tally->ops, &tally->ops->list.data[slot], by) : NULL;
+  g_autofree char *group = tally->facts != NULL
+                               ? trc_op_dup_group (tally->facts, &tally->facts->ops.data[slot], by)
+                               : NULL;
 
   return trc_strings_add_text (names, group != NULL ? group : tally->kinds.data[slot]->name);
 }

@@ -4,9 +4,8 @@
 
 #include "trc-totals.h"
 
-#include "trc-facts.h"
-
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 typedef struct
 {
@@ -101,10 +100,10 @@ trc_totals_compute (TrcModel *model,
       if (by == TRC_BY_LINE)
         {
           const TrcFrame *frame =
-              &tally.ops->stacks->frames.data[tally.ops->list.data[groups.data[i].slot].frame];
+              &tally.facts->stacks->frames.data[tally.facts->ops.data[groups.data[i].slot].frame];
 
           trc_table_add_text (
-              table, frame->file != 0 ? trc_stacks_text (tally.ops->stacks, frame->file) : NULL);
+              table, frame->file != 0 ? trc_stacks_text (tally.facts->stacks, frame->file) : NULL);
           trc_table_add_known (table, frame->file != 0, frame->line);
         }
     }
@@ -117,7 +116,7 @@ trc_totals_compute_kernels (TrcModel *model,
                             GCancellable *cancellable,
                             GError **error)
 {
-  static const char *const fields[] = { "grid", "block", "regs" };
+
   g_autoptr (TrcTable) table = trc_table_new ();
   trc_autovec Groups groups = { 0 };
   g_auto (TrcIndex) kernels = { 0 };
@@ -129,7 +128,7 @@ trc_totals_compute_kernels (TrcModel *model,
     return NULL;
   TRC_VEC_FOREACH (slot, &tally.sums->used)
     {
-      const TrcOp *op = &tally.ops->list.data[*slot];
+      const TrcOp *op = &tally.facts->ops.data[*slot];
 
       if (op->is_kernel &&
           !add_to_group (&groups, trc_index_add (&kernels, trc_pair (op->name, op->launch)), &tally,
@@ -147,26 +146,19 @@ trc_totals_compute_kernels (TrcModel *model,
   whole_ps = sum_self (&tally);
   TRC_VEC_FOREACH (group, &groups)
     {
-      const TrcOp *op = &tally.ops->list.data[group->slot];
-      const char *launch = trc_stacks_text (tally.ops->stacks, op->launch);
-      g_autofree char *occupancy = trc_details_dup_field (launch, "occ_pct");
+      const TrcOp *op = &tally.facts->ops.data[group->slot];
+      const char *launch = trc_stacks_text (tally.facts->stacks, op->launch);
+      TrcKernel kernel = op->device->host->dialect->read_kernel (launch);
+      double occupancy = op->occupancy >= 0 ? op->occupancy : kernel.occupancy;
 
-      trc_table_add_text (table, trc_stacks_text (tally.ops->stacks, op->name));
+      trc_table_add_text (table, trc_stacks_text (tally.facts->stacks, op->name));
       add_total (table, &group->total, whole_ps);
-      for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
-        {
-          g_autofree char *value = trc_details_dup_field (launch, fields[i]);
-
-          if (value != NULL && g_str_equal (fields[i], "regs"))
-            trc_table_add_integer (table, g_ascii_strtoll (value, NULL, 10));
-          else
-            trc_table_add_text (table, value);
-        }
-      if (op->occupancy < 0 && occupancy == NULL)
-        trc_table_add_null (table);
-      else
-        trc_table_add_real (
-            table, (op->occupancy >= 0 ? op->occupancy : g_ascii_strtod (occupancy, NULL)) / 100);
+      trc_table_add_text (table, kernel.grid);
+      trc_table_add_text (table, kernel.block);
+      trc_table_add_known (table, kernel.registers >= 0, kernel.registers);
+      trc_table_add_real (table, occupancy >= 0 ? occupancy / 100 : NAN);
+      g_free (kernel.grid);
+      g_free (kernel.block);
     }
   return trc_table_finish (g_steal_pointer (&table), "total_ps", error);
 }
@@ -186,9 +178,9 @@ trc_totals_measure_source_share (TrcModel *model,
 
   TRC_VEC_FOREACH (slot, &tally.sums->used)
     {
-      guint32 file = tally.ops->stacks->frames.data[tally.ops->list.data[*slot].frame].file;
+      guint32 file = tally.facts->stacks->frames.data[tally.facts->ops.data[*slot].frame].file;
 
-      if (file != 0 && !trc_path_is_library (trc_stacks_text (tally.ops->stacks, file)))
+      if (file != 0 && !trc_path_is_library (trc_stacks_text (tally.facts->stacks, file)))
         known_ps = trc_add (known_ps, tally.sums->totals[*slot].self_ps);
     }
   *share = sum_self (&tally) > 0 ? (double) known_ps / (double) sum_self (&tally) : -1;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/trc-ops.h"
+#include "analysis/trc-model.h"
 #include "query/trc-table.h"
 #include "trc-filter.h"
 
@@ -16,7 +16,7 @@ typedef enum
 } TrcGrouping;
 
 /* The name of the group that an op falls in. */
-char *trc_op_dup_group (const TrcOps *ops, const TrcOp *op, TrcGrouping by);
+char *trc_op_dup_group (const TrcFacts *facts, const TrcOp *op, TrcGrouping by);
 
 typedef struct
 {
@@ -40,7 +40,7 @@ typedef struct
 typedef struct
 {
   TrcModel *model;
-  const TrcOps *ops;               /* with these a slot is an op, which counts with its self time */
+  const TrcFacts *facts;           /* with these a slot is an op, which counts with its self time */
   guint32 *first_slot;             /* by track, for kinds */
   TRC_VEC (const TrcKind *) kinds; /* by slot */
   gsize n_slots;

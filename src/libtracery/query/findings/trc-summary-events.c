@@ -4,10 +4,11 @@
 
 #include "trc-summary.h"
 
+#include "analysis/trc-links.h"
+
 #include "query/events/trc-sweep.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 void
 trc_summary_add_device_columns (TrcTable *table, const TrcModel *model)
@@ -128,16 +129,6 @@ trc_summary_list_gaps (const TrcModel *model, GCancellable *cancellable, GError 
 }
 
 static gboolean
-is_compilation (const char *name)
-{
-  const char *function =
-      *name == '$' && strchr (name, ' ') != NULL ? strrchr (name, ' ') + 1 : name;
-
-  return g_str_has_prefix (function, "backend_compile") || g_str_has_suffix (name, "::Compile") ||
-         g_str_has_suffix (name, "::CompileAndLoad");
-}
-
-static gboolean
 add_compilations (TrcTable *table,
                   const TrcDevice *device,
                   GCancellable *cancellable,
@@ -149,7 +140,7 @@ add_compilations (TrcTable *table,
   if (compiles == NULL)
     return trc_fail_memory (error);
   for (gsize i = 0; i < device->kinds.len; i++)
-    any |= compiles[i] = (guint8) is_compilation (device->kinds.data[i].name);
+    any |= compiles[i] = (device->kinds.data[i].roles & TRC_KIND_COMPILATION) != 0;
 
   TRC_VEC_FOREACH (track, &device->tracks)
     {
@@ -182,13 +173,16 @@ trc_summary_list_compilations (const TrcModel *model, GCancellable *cancellable,
 }
 
 TrcTable *
-trc_summary_list_links (const TrcModel *model, TrcEventRef event, GError **error)
+trc_summary_list_links (const TrcModel *model,
+                        TrcEventRef event,
+                        GCancellable *cancellable,
+                        GError **error)
 {
   g_autoptr (TrcTable) table = trc_table_new ();
-  g_auto (TrcReader) reader = { 0 };
+
   trc_autovec TrcLinks links = { 0 };
 
-  if (event.track != NULL && !trc_links_find (model, event, &reader, &links, error))
+  if (event.track != NULL && !trc_links_find (model, event, &links, cancellable, error))
     return NULL;
 
   add_event_columns (table, model);
@@ -199,67 +193,6 @@ trc_summary_list_links (const TrcModel *model, TrcEventRef event, GError **error
       add_event (table, link->partner);
       trc_table_add_text (table, trc_link_kind_get_name (link->kind));
       trc_table_add_text (table, link->is_outgoing ? "out" : "in");
-    }
-  return trc_table_finish (g_steal_pointer (&table), NULL, error);
-}
-
-/* Calls `body` with the `duration_ps` of each hit. */
-#define FOR_EACH_DURATION(hits, body)                                                              \
-  for (gsize number = 0; number < (hits)->n_tracks; number++)                                      \
-    for (guint64 word = 0; (hits)->tracks[number].count > 0 &&                                     \
-                           word * 64 < trc_model_get_track ((hits)->model, number)->n_events;      \
-         word++)                                                                                   \
-      for (guint64 bits = (hits)->tracks[number].bits[word]; bits != 0; bits &= bits - 1)          \
-        {                                                                                          \
-          gint64 duration_ps =                                                                     \
-              trc_model_get_track ((hits)->model, number)                                          \
-                  ->stored.duration_ps[word * 64 + (guint) __builtin_ctzll (bits)];                \
-          body;                                                                                    \
-        }
-
-/* Bins grow geometrically where the durations span more than a factor of a hundred. */
-TrcTable *
-trc_summary_compute_histogram (const TrcHits *hits,
-                               guint n_bins,
-                               GCancellable *cancellable,
-                               GError **error)
-{
-  g_autoptr (TrcTable) table = trc_table_new ();
-  g_autofree TrcSortItem *bins = g_new0 (TrcSortItem, n_bins + 1);
-  gint64 lowest_ps = G_MAXINT64, highest_ps = 0;
-  guint count = 0;
-
-  trc_table_add_column (table, "from_ps", _ ("From"), TRC_UNIT_DURATION);
-  trc_table_add_column (table, "to_ps", _ ("To"), TRC_UNIT_DURATION);
-  trc_table_add_column (table, "count", _ ("Count"), TRC_UNIT_COUNT);
-  if (hits == NULL || hits->count == 0)
-    return trc_table_finish (g_steal_pointer (&table), NULL, error);
-
-  FOR_EACH_DURATION (
-      hits, (lowest_ps = MIN (lowest_ps, duration_ps), highest_ps = MAX (highest_ps, duration_ps)));
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
-
-  for (guint i = 0; i < n_bins; i++)
-    {
-      double part = (double) i / n_bins;
-      double step_ps =
-          lowest_ps > 0 && highest_ps / 100 > lowest_ps
-              ? (double) lowest_ps * (pow ((double) highest_ps / (double) lowest_ps, part) - 1)
-              : (double) (highest_ps - lowest_ps) * part;
-
-      bins[count].key = (guint64) lowest_ps + (guint64) step_ps;
-      count += count == 0 || bins[count].key > bins[count - 1].key;
-    }
-  FOR_EACH_DURATION (hits,
-                     bins[trc_sort_search (bins, count, (guint64) duration_ps + 1) - 1].value++);
-
-  bins[count].key = (guint64) highest_ps;
-  for (guint i = 0; i < count; i++)
-    {
-      trc_table_add_integer (table, (gint64) bins[i].key);
-      trc_table_add_integer (table, (gint64) bins[i + 1].key);
-      trc_table_add_integer (table, (gint64) bins[i].value);
     }
   return trc_table_finish (g_steal_pointer (&table), NULL, error);
 }

@@ -4,6 +4,8 @@
 
 #include "trc-summary.h"
 
+#include "base/trc-search.h"
+
 #include <glib/gi18n-lib.h>
 
 TrcTable *
@@ -37,8 +39,25 @@ trc_summary_list_counters (const TrcModel *model, GError **error)
   return trc_table_finish (table, NULL, error);
 }
 
-typedef TRC_VEC (guint64)
-    Blocks; /* by address: the id of the event that allocated it plus 1, or 0 once freed */
+/* What last happened at an address. */
+typedef struct
+{
+  const TrcTrack *track;
+  const TrcReading *reading;
+} Block;
+
+typedef TRC_VEC (Block) Blocks;
+
+static Block
+find_reading (const TrcModel *model, guint64 id)
+{
+  TrcEventRef event = trc_store_find_event (model->store, id);
+  const TrcTrackFacts *facts = &model->analysis->facts->tracks[event.track->number];
+  gsize place =
+      TRC_LOWER_BOUND (i, 0, facts->readings.len, facts->readings.data[i].event < event.index);
+
+  return (Block){ .track = event.track, .reading = &facts->readings.data[place] };
+}
 
 static gboolean
 replay (const TrcModel *model,
@@ -49,44 +68,60 @@ replay (const TrcModel *model,
         GError **error)
 {
   g_auto (TrcIndex) addresses = { 0 };
-  g_auto (TrcReader) reader = { 0 };
 
   for (gsize i = 0; i < end; i++)
     {
-      TrcEventRef event = trc_store_find_event (model->store, counter->samples.data[i].value);
-      const TrcArgs *args = trc_reader_read_event (&reader, event.track, event.index, error);
+      Block block = find_reading (model, counter->samples.data[i].value);
       guint32 number;
-      gint64 address;
 
-      if (args == NULL || !trc_keep_going (cancellable, i * 64, error))
+      if (!trc_keep_going (cancellable, i, error))
         return FALSE;
-      if (!trc_args_get_integer (args, TRC_KEY_ADDRESS, &address))
+      if (!block.reading->has_address)
         continue;
-      if ((number = trc_index_add (&addresses, (guint64) address)) == TRC_NONE ||
-          !trc_vec_extend (blocks, (gsize) number + 1))
+
+      number = trc_index_add (&addresses, block.reading->address);
+      if (number == TRC_NONE || !trc_vec_extend (blocks, (gsize) number + 1))
         return trc_fail_memory (error);
-      blocks->data[number] =
-          g_str_equal (trc_event_kind (event.track, event.index)->name, "MemoryDeallocation")
-              ? 0
-              : trc_event_id (event) + 1;
+
+      blocks->data[number] = block;
     }
+
   return TRUE;
 }
 
 static void
-add_allocation (TrcTable *table,
-                const char *name,
-                gint64 size,
-                const char *shape,
-                TrcEventRef event)
+add_block (TrcTable *table, const TrcStrings *strings, const Block *block)
 {
-  trc_table_add_text (table, name);
+  const TrcReading *reading = block->reading;
+
+  trc_table_add_text (table, reading->owner != 0 ? trc_strings_get (strings, reading->owner)
+                                                 : _ ("(not recorded)"));
+  trc_table_add_integer (table, reading->size);
+  trc_table_add_text (table,
+                      reading->shape != 0 ? trc_strings_get (strings, reading->shape) : NULL);
+  trc_table_add_integer (table, trc_event_start (block->track, reading->event));
+  trc_table_add_integer (table, (gint64) (block->track->first_id + reading->event));
+}
+
+static void
+add_rest (TrcTable *table, gint64 size)
+{
+  trc_table_add_text (table, _ ("(reserved, or allocated before the capture)"));
   trc_table_add_integer (table, size);
-  trc_table_add_text (table, shape);
-  trc_table_add_known (table, event.track != NULL,
-                       event.track != NULL ? trc_event_start (event.track, event.index) : 0);
-  trc_table_add_known (table, event.track != NULL,
-                       event.track != NULL ? (gint64) trc_event_id (event) : 0);
+  trc_table_add_null (table);
+  trc_table_add_null (table);
+  trc_table_add_null (table);
+}
+
+/* How many samples lie at or before a time. A block can be freed in the very picosecond of the
+ * peak. */
+static gsize
+count_samples (const TrcCounter *counter, gint64 time_ps)
+{
+  if (time_ps == trc_counter_time (counter, counter->peak))
+    return counter->peak + 1;
+
+  return trc_counter_search (counter, trc_add (time_ps, 1));
 }
 
 TrcTable *
@@ -96,52 +131,37 @@ trc_summary_list_allocations (const TrcModel *model,
                               GCancellable *cancellable,
                               GError **error)
 {
-  const TrcCounter *counter =
-      number < model->analysis->counters.len ? &model->analysis->counters.data[number] : NULL;
-  gsize end = counter != NULL && counter->is_memory
-                  ? trc_counter_search (counter, trc_add (time_ps, 1))
-                  : 0;
+  const TrcAnalysis *analysis = model->analysis;
   g_autoptr (TrcTable) table = trc_table_new ();
-  g_auto (TrcReader) reader = { 0 };
   trc_autovec Blocks blocks = { 0 };
-  gint64 rest;
+  gint64 rest = 0;
 
-  /* A block can be freed in the very picosecond of the peak. */
-  if (end > 0 && time_ps == trc_counter_time (counter, counter->peak))
-    end = counter->peak + 1;
-  if (!replay (model, counter, end, &blocks, cancellable, error))
-    return NULL;
+  if (number < analysis->counters.len && analysis->counters.data[number].is_memory)
+    {
+      const TrcCounter *counter = &analysis->counters.data[number];
+      gsize end = count_samples (counter, time_ps);
+
+      if (!replay (model, counter, end, &blocks, cancellable, error))
+        return NULL;
+      if (end > 0)
+        rest = (gint64) CLAMP (trc_counter_value (counter, end - 1), 0, 9e18);
+    }
 
   trc_table_add_column (table, "name", _ ("Allocated For"), TRC_UNIT_TEXT);
   trc_table_add_column (table, "bytes", _ ("Size"), "bytes");
   trc_table_add_column (table, "shape", _ ("Shape"), TRC_UNIT_TEXT);
   trc_table_add_column (table, "start_ps", _ ("Since"), TRC_UNIT_TIME);
   trc_table_add_column (table, "event_id", NULL, TRC_UNIT_PLAIN);
-
-  rest = end > 0 ? (gint64) CLAMP (trc_counter_value (counter, end - 1), 0, 9e18) : 0;
   TRC_VEC_FOREACH (block, &blocks)
     {
-      TrcEventRef event =
-          *block != 0 ? trc_store_find_event (model->store, *block - 1) : (TrcEventRef){ 0 };
-      g_autofree char *op = NULL;
-      g_autofree char *shape = NULL;
-      const TrcArgs *args;
-      gint64 size;
-
-      if (event.track == NULL)
+      if (block->reading->is_release)
         continue;
-      if ((args = trc_reader_read_event (&reader, event.track, event.index, error)) == NULL)
-        return NULL;
 
-      op = trc_args_dup_text (args, TRC_KEY_TF_OP);
-      shape = trc_args_dup_text (args, TRC_KEY_SHAPE);
-      size = MAX (trc_args_integer_or (args, TRC_KEY_ALLOCATION_BYTES, 0), 0);
-      add_allocation (table, op != NULL && *op != '\0' ? op : _ ("(not recorded)"), size, shape,
-                      event);
-      rest = trc_add (rest, -size);
+      add_block (table, analysis->facts->strings, block);
+      rest = trc_add (rest, -block->reading->size);
     }
+
   if (rest > 0)
-    add_allocation (table, _ ("(reserved, or allocated before the capture)"), rest, NULL,
-                    (TrcEventRef){ 0 });
+    add_rest (table, rest);
   return trc_table_finish (g_steal_pointer (&table), "bytes", error);
 }

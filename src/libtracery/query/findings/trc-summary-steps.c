@@ -79,10 +79,10 @@ measure_step (TrcSide *side,
   /* Rows of steps and modules only wrap the work that could be the cause. */
   TRC_VEC_FOREACH (track, &model->store->tracks)
     {
-      TrcRowType type = trc_track_get_row_type (*track);
+      TrcRowType type = (*track)->row;
 
       if ((*track)->device->host == step->host && !(*track)->holds_counters &&
-          (type == TRC_ROW_OTHER || trc_track_get_op_content (*track) != TRC_HOLDS_NO_OPS))
+          (type == TRC_ROW_OTHER || (*track)->op_content != TRC_HOLDS_NO_OPS))
         g_array_append_val (filter.tracks, (*track)->number);
     }
   return trc_side_measure (side, model, TRC_BY_NAME, &filter, NULL, 0, cancellable, error);

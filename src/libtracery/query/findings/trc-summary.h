@@ -21,7 +21,10 @@ TrcTable *trc_summary_list_devices (const TrcModel *model, GError **error);
 TrcTable *trc_summary_list_gaps (const TrcModel *model, GCancellable *cancellable, GError **error);
 TrcTable *
 trc_summary_list_compilations (const TrcModel *model, GCancellable *cancellable, GError **error);
-TrcTable *trc_summary_list_links (const TrcModel *model, TrcEventRef event, GError **error);
+TrcTable *trc_summary_list_links (const TrcModel *model,
+                                  TrcEventRef event,
+                                  GCancellable *cancellable,
+                                  GError **error);
 
 TrcTable *trc_summary_list_counters (const TrcModel *model, GError **error);
 TrcTable *trc_summary_list_allocations (const TrcModel *model,
@@ -29,12 +32,6 @@ TrcTable *trc_summary_list_allocations (const TrcModel *model,
                                         gint64 time_ps,
                                         GCancellable *cancellable,
                                         GError **error);
-
-/* Needs no analysis. */
-TrcTable *trc_summary_compute_histogram (const TrcHits *hits,
-                                         guint n_bins,
-                                         GCancellable *cancellable,
-                                         GError **error);
 
 /* The columns `host` and `device`; people see the first only where there are several. */
 void trc_summary_add_device_columns (TrcTable *table, const TrcModel *model);

@@ -20,15 +20,13 @@ static const TrcRelationColumn link_columns[] = {
 static gint64
 count_links (TrcCursor *cursor)
 {
-  const TrcModel *model = trc_query_get_analysed (cursor->query);
-
-  if (model == NULL)
-    return -1;
+  TrcQuery *query = cursor->query;
 
   cursor->links.len = 0;
-  if (!trc_links_find_outgoing (model, cursor->event, &cursor->reader, &cursor->links,
-                                &cursor->query->error))
+  if (!trc_links_find_outgoing (query->model, cursor->event, &cursor->links, query->cancellable,
+                                &query->error))
     return -1;
+
   return (gint64) cursor->links.len;
 }
 

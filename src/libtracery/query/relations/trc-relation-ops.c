@@ -4,8 +4,6 @@
 
 #include "trc-relations.h"
 
-#include "analysis/trc-ops.h"
-
 enum
 {
   OP_EVENT_ID,
@@ -33,14 +31,14 @@ static gint64
 count_ops (TrcCursor *cursor)
 {
   TrcQuery *query = cursor->query;
-  const TrcOps *ops = trc_ops_get (query->model, query->cancellable, &query->error);
+  const TrcFacts *facts = trc_model_get_facts (query->model, query->cancellable, &query->error);
   const guint32 *op_of_event;
 
-  if (ops == NULL)
+  if (facts == NULL)
     return -1;
 
-  cursor->data = ops;
-  op_of_event = ops->by_event[cursor->event.track->number];
+  cursor->data = facts;
+  op_of_event = facts->tracks[cursor->event.track->number].ops;
   if (op_of_event == NULL || op_of_event[cursor->event.index] == 0)
     return 0;
   return 1;
@@ -50,10 +48,10 @@ static TrcCell
 get_op (TrcCursor *cursor, guint column)
 {
   static const char *const classes[] = { "compute", "communication", "transfer" };
-  const TrcOps *ops = cursor->data;
+  const TrcFacts *facts = cursor->data;
   TrcEventRef event = cursor->event;
-  const TrcOp *op = &ops->list.data[ops->by_event[event.track->number][event.index]];
-  const TrcFrame *frame = &ops->stacks->frames.data[op->frame];
+  const TrcOp *op = &facts->ops.data[facts->tracks[event.track->number].ops[event.index]];
+  const TrcFrame *frame = &facts->stacks->frames.data[op->frame];
 
   switch (column)
     {
@@ -62,13 +60,13 @@ get_op (TrcCursor *cursor, guint column)
     case OP_CLASS:
       return trc_cell_text (classes[op->op_class]);
     case OP_CATEGORY:
-      return trc_cell_pooled (ops->stacks, op->category);
+      return trc_cell_pooled (facts->stacks, op->category);
     case OP_MODULE:
-      return trc_cell_pooled (ops->stacks, op->module);
+      return trc_cell_pooled (facts->stacks, op->module);
     case OP_SCOPE:
-      return trc_cell_pooled (ops->stacks, op->scope);
+      return trc_cell_pooled (facts->stacks, op->scope);
     case OP_FILE:
-      return trc_cell_pooled (ops->stacks, frame->file);
+      return trc_cell_pooled (facts->stacks, frame->file);
     case OP_LINE:
       return trc_cell_unless_zero (frame->line);
     case OP_FRAME_ID:

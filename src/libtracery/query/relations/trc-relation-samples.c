@@ -4,7 +4,6 @@
 
 #include "trc-relations.h"
 
-#include "analysis/trc-ops.h"
 #include "base/trc-escape.h"
 
 enum
@@ -126,15 +125,15 @@ static const TrcRelationColumn frame_columns[] = {
 static const TrcStacks *
 get_stacks (TrcQuery *query)
 {
-  const TrcOps *ops;
+  const TrcFacts *facts;
 
   if (query->model->store->profiles.list.len > 0)
     return query->model->store->stacks;
   if (query->model->store->n_events == 0)
     return query->model->debug->stacks;
 
-  ops = trc_ops_get (query->model, query->cancellable, &query->error);
-  return ops != NULL ? ops->stacks : NULL;
+  facts = trc_model_get_facts (query->model, query->cancellable, &query->error);
+  return facts != NULL ? facts->stacks : NULL;
 }
 
 static gint64

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "trc-join.h"
+/* Finds a TensorFlow event's stack in the stack frame files. */
 
-#include "query/events/trc-sweep.h"
+#include "trc-xla-private.h"
+
+#include "store/trc-lanes.h"
 
 #define DIGITS "0123456789"
 #define OPTIMIZER "ArithmeticOptimizer/"
@@ -27,70 +29,53 @@ read_enclosing (TrcEventRef event, const char *name, TrcReader *reader)
 }
 
 static void
-list_functions (GHashTable *functions, const TrcDevice *device, TrcReader *reader)
+note_function (GHashTable *functions, TrcEventRef event, TrcReader *reader)
 {
+  const TrcArgs *args = trc_reader_read_event (reader, event.track, event.index, NULL);
+  gint64 id;
+
+  if (args == NULL || !trc_args_get_integer (args, XLA_ID, &id))
+    return;
+
+  args = read_enclosing (event, "EagerExecute", reader);
+  if (args == NULL || trc_args_find (args, XLA_EAGER_OP) == NULL)
+    return;
+
+  if (!g_hash_table_contains (functions, &id))
+    g_hash_table_insert (functions, g_memdup2 (&id, sizeof id),
+                         trc_args_dup_text (args, XLA_EAGER_OP));
+}
+
+/* From the id of a function's run to its name. */
+static gpointer
+list_functions (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const TrcDevice *device = data;
+  GHashTable *functions = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
+  g_auto (TrcReader) reader = { 0 };
+
   TRC_VEC_FOREACH (track, &device->tracks)
     for (guint32 i = 0; i < (*track)->n_events; i++)
-      {
-        const TrcArgs *args;
-        gint64 id;
+      if (g_str_equal (trc_event_kind (*track, i)->name, "FunctionRun"))
+        note_function (functions, (TrcEventRef){ .track = *track, .index = i }, &reader);
 
-        if (g_str_equal (trc_event_kind (*track, i)->name, "FunctionRun") &&
-            (args = trc_reader_read_event (reader, (*track), i, NULL)) != NULL &&
-            trc_args_get_integer (args, TRC_KEY_ID, &id) &&
-            (args = read_enclosing ((TrcEventRef){ *track, i }, "EagerExecute", reader)) != NULL &&
-            trc_args_find (args, TRC_KEY_EAGER_OP) != NULL &&
-            !g_hash_table_contains (functions, &id))
-          g_hash_table_insert (functions, g_memdup2 (&id, sizeof id),
-                               trc_args_dup_text (args, TRC_KEY_EAGER_OP));
-      }
+  return functions;
 }
 
 const char *
-trc_join_find_function (const TrcModel *model, TrcEventRef event, TrcReader *reader)
+trc_join_find_function (TrcResolver *resolver, TrcEventRef event)
 {
-  const TrcArgs *args = read_enclosing (event, "ExecutorState::Process", reader);
-  g_autoptr (GMutexLocker) locker = NULL;
-  TrcHostCatalog *catalog;
+  const TrcDevice *device = event.track->device;
+  const TrcArgs *args = read_enclosing (event, "ExecutorState::Process", &resolver->reader);
+  XlaHost *host = device->host->dialect_data;
+  GHashTable *functions;
   gint64 id;
 
-  if (args == NULL || !trc_args_get_integer (args, TRC_KEY_ID, &id))
+  if (args == NULL || !trc_args_get_integer (args, XLA_ID, &id))
     return NULL;
 
-  locker = g_mutex_locker_new (&model->catalog->lock);
-  if ((catalog = trc_catalog_get_host (model, event.track->device->host)) == NULL)
-    return NULL;
-  if (catalog->functions == NULL)
-    {
-      catalog->functions = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
-      list_functions (catalog->functions, event.track->device, reader);
-    }
-  return g_hash_table_lookup (catalog->functions, &id);
-}
-
-static const TrcCatalog *
-get_op_stacks (const TrcModel *model)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->catalog->lock);
-  TrcCatalog *catalog = model->catalog;
-
-  if (catalog->has_op_stacks)
-    return catalog;
-
-  catalog->has_op_stacks = TRUE;
-  for (gsize i = 0; i < model->debug->debug.ops.len; i++)
-    {
-      const TrcOpStack *op = &model->debug->debug.ops.data[i];
-
-      if (!trc_vec_push (op->op != 0 ? &catalog->op_stacks : &catalog->executions,
-                         (TrcSortItem){ op->op != 0 ? op->op : trc_sort_key (op->time_ns), i }))
-        break;
-    }
-  if (!trc_sort (catalog->op_stacks.data, catalog->op_stacks.len, NULL, NULL))
-    catalog->op_stacks.len = 0;
-  if (!trc_sort (catalog->executions.data, catalog->executions.len, NULL, NULL))
-    catalog->executions.len = 0;
-  return catalog;
+  functions = trc_once_get (&host->functions, list_functions, (gpointer) device, NULL, NULL);
+  return g_hash_table_lookup (functions, &id);
 }
 
 /* `__inference_train_step_332` and `train_step` are one function. */
@@ -190,14 +175,14 @@ differ_in_user_line (const TrcStacks *stacks, guint32 a, guint32 b)
 
 /* Only a dump records the types of its ops. */
 static TrcJoin
-look_up (const TrcModel *model,
+look_up (const TrcStore *debug,
          const char *name,
          const char *running,
          gboolean is_whole_name,
          gboolean in_dump)
 {
-  const TrcSortItems *items = &get_op_stacks (model)->op_stacks;
-  const TrcStacks *stacks = model->debug->stacks;
+  const TrcSortItems *items = &debug->debug.by_node;
+  const TrcStacks *stacks = debug->stacks;
   guint32 name_id = trc_strings_find (stacks->strings, name);
   const TrcOpStack *best = NULL;
   gboolean uncertain = FALSE;
@@ -205,7 +190,7 @@ look_up (const TrcModel *model,
   for (gsize i = trc_sort_search (items->data, items->len, name_id);
        i < items->len && items->data[i].key == name_id; i++)
     {
-      const TrcOpStack *op = &model->debug->debug.ops.data[items->data[i].value];
+      const TrcOpStack *op = &debug->debug.ops.data[items->data[i].value];
 
       if ((op->type != 0) != in_dump || !is_candidate (stacks, op, running, is_whole_name))
         continue;
@@ -219,7 +204,7 @@ look_up (const TrcModel *model,
 }
 
 TrcJoin
-trc_join_node (const TrcModel *model, const char *node, const char *function)
+trc_join_node (const TrcStore *debug, const char *node, const char *function)
 {
   g_autofree char *running = function != NULL ? dup_base_name (function) : NULL;
   g_autofree char *name = undo_rewrites (node);
@@ -228,37 +213,37 @@ trc_join_node (const TrcModel *model, const char *node, const char *function)
   /* A dump comes first: it saw the program run, where a SavedModel saw it being saved. */
   for (int in_dump = TRUE; in_dump >= FALSE && join.stack == 0; in_dump--)
     {
-      join = look_up (model, name, running, TRUE, in_dump);
+      join = look_up (debug, name, running, TRUE, in_dump);
       for (const char *segment = name; join.stack == 0 && segment != NULL;
            segment = (segment = strchr (segment, '/')) != NULL ? segment + 1 : NULL)
         {
           const char *rest = skip_inlining_marker (segment);
 
           if (rest != NULL)
-            join = look_up (model, rest, running, FALSE, in_dump);
+            join = look_up (debug, rest, running, FALSE, in_dump);
         }
     }
   return join;
 }
 
 TrcJoin
-trc_join_eager_call (const TrcModel *model, TrcEventRef event)
+trc_join_eager_call (const TrcResolver *resolver, TrcEventRef event)
 {
   const char *name = trc_event_kind (event.track, event.index)->name;
   gint64 end_ns =
-      trc_add (model->store->origin_ns, trc_event_end (event.track, event.index) / 1000);
+      trc_add (resolver->store->origin_ns, trc_event_end (event.track, event.index) / 1000);
   const TrcSortItems *items;
   guint32 type;
 
-  if (!g_str_has_prefix (name, EAGER_CALL) || model->store->origin_ns == 0)
+  if (!g_str_has_prefix (name, EAGER_CALL) || resolver->store->origin_ns == 0)
     return (TrcJoin){ 0 };
 
-  items = &get_op_stacks (model)->executions;
-  type = trc_strings_find (model->debug->strings, name + strlen (EAGER_CALL));
+  items = &resolver->debug->debug.executions;
+  type = trc_strings_find (resolver->debug->strings, name + strlen (EAGER_CALL));
   for (gsize i = trc_sort_search (items->data, items->len, trc_sort_key (end_ns)); i < items->len;
        i++)
     {
-      const TrcOpStack *execution = &model->debug->debug.ops.data[items->data[i].value];
+      const TrcOpStack *execution = &resolver->debug->debug.ops.data[items->data[i].value];
 
       if (execution->time_ns - end_ns > MAX_EXECUTION_DELAY_NS)
         break;

@@ -2,12 +2,11 @@
 
 #pragma once
 
-#include "trc-ops.h"
+#include "trc-facts.h"
 
 /* Numbers the distinct ops that several threads meet, and describes each once afterwards. */
 typedef struct
 {
-  const TrcModel *model;
   GMutex lock;
   TrcIndex identities;
   TRC_VEC (TrcEventRef) examples; /* an event of each identity */
@@ -18,10 +17,9 @@ typedef struct
 {
   TrcIndex identities;
   TrcIds ops;
-  TrcReader reader;
 } TrcOpMemo;
 
-void trc_op_census_init (TrcOpCensus *census, const TrcModel *model);
+void trc_op_census_init (TrcOpCensus *census);
 void trc_op_census_clear (TrcOpCensus *census);
 void trc_op_memo_clear (TrcOpMemo *memo);
 
@@ -30,12 +28,12 @@ void trc_op_memo_clear (TrcOpMemo *memo);
 guint32 trc_op_census_count (TrcOpCensus *census,
                              TrcOpMemo *memo,
                              TrcEventRef event,
-                             const TrcArgs *args,
-                             gboolean is_node,
+                             guint64 identity,
                              guint32 *kind_op);
 
 /* Fills the list of ops. */
 gboolean trc_op_census_describe (const TrcOpCensus *census,
-                                 TrcOps *ops,
+                                 TrcFacts *facts,
+                                 const TrcStore *debug,
                                  GCancellable *cancellable,
                                  GError **error);

@@ -1,0 +1,9 @@
+core_sources += files(
+  'xla/trc-xla-details.c',
+  'xla/trc-xla-join.c',
+  'xla/trc-xla-ops.c',
+  'xla/trc-xla-programs.c',
+  'xla/trc-xla-records.c',
+  'xla/trc-xla-stacks.c',
+  'xla/trc-xla.c',
+)

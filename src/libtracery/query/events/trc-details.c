@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-details.h"
+
+#include "analysis/trc-analysis.h"
+#include "base/trc-units.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+static void
+add_detail (gpointer data, const char *key, const char *label, const char *value)
+{
+  TrcTable *table = data;
+
+  if (value == NULL || *value == '\0')
+    return;
+
+  trc_table_add_text (table, key);
+  trc_table_add_text (table, label);
+  trc_table_add_text (table, value);
+}
+
+/* NULL where there is no rate to tell. */
+static char *
+format_rate (double count, gint64 duration_ps, const char *unit, double peak)
+{
+  static const char *const prefixes[] = { "", "k", "M", "G", "T", "P" };
+  g_autofree char *figure = NULL;
+  g_autofree char *share = NULL;
+  double per_second;
+  guint power = 0;
+
+  if (duration_ps <= 0 || !(count > 0) || !isfinite (count))
+    return NULL;
+
+  per_second = count * 1e12 / (double) duration_ps;
+  while (power + 1 < G_N_ELEMENTS (prefixes) && per_second >= pow (1000, power + 1))
+    power++;
+
+  figure = g_strdup_printf ("%.2f %s%s", per_second / pow (1000, power), prefixes[power], unit);
+  if (!(peak > 0))
+    return g_steal_pointer (&figure);
+
+  share = trc_format_share (per_second / peak);
+  /* Translators: a rate and a percentage, as in "169 GFLOP/s (12.5% of the device’s peak)" */
+  return g_strdup_printf (_ ("%s (%s of the device’s peak)"), figure, share);
+}
+
+static void
+add_rates (TrcTable *table, const TrcRecord *record, gint64 duration_ps)
+{
+  TrcOpCost cost = record->event.track->device->host->dialect->read_cost (record);
+  g_autofree char *flops =
+      format_rate (cost.flops, duration_ps, "FLOP/s", cost.peak_flops_per_second);
+  g_autofree char *bytes = format_rate (cost.bytes, duration_ps, "B/s", cost.peak_bytes_per_second);
+
+  add_detail (table, "flops_per_second", _ ("Arithmetic, by the compiler’s estimate"), flops);
+  add_detail (table, "bytes_per_second", _ ("Memory traffic, by the compiler’s estimate"), bytes);
+}
+
+static void
+add_op (TrcTable *table, const TrcStacks *stacks, const TrcOp *op, const TrcRecord *record)
+{
+  const char *classes[] = { _ ("Compute"), _ ("Communication"), _ ("Transfer") };
+  g_autofree char *occupancy = op->occupancy >= 0 ? trc_format_share (op->occupancy / 100) : NULL;
+
+  add_detail (table, "class", _ ("Counts as"), classes[op->op_class]);
+  add_detail (table, "category", _ ("Category"), trc_stacks_text (stacks, op->category));
+  add_detail (table, "framework_op", _ ("Framework op"), trc_stacks_text (stacks, op->path));
+  add_detail (table, "module", _ ("Module"), trc_stacks_text (stacks, op->module));
+  op->device->host->dialect->list_details (record, add_detail, table);
+  add_detail (table, "occupancy", _ ("Theoretical occupancy"), occupancy);
+}
+
+static gboolean
+add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError **error)
+{
+  g_autoptr (TrcStacks) stacks = trc_stacks_new ();
+  g_auto (TrcResolver) resolver = { 0 };
+  g_auto (TrcReader) reader = { 0 };
+  TrcRecordFacts facts = { 0 };
+  TrcRecord record = {
+    .event = event,
+    .kind = trc_event_kind (event.track, event.index),
+    .args = trc_reader_read_event (&reader, event.track, event.index, error),
+    .resolver = &resolver,
+  };
+  TrcOp op;
+
+  if (record.args == NULL)
+    return FALSE;
+
+  trc_resolver_init (&resolver, model->store, model->debug, stacks);
+  event.track->device->host->dialect->read_record (&record, &facts);
+  if (!(facts.has & TRC_FACT_OP))
+    return TRUE;
+  if (!trc_resolver_describe (&resolver, event, &op, error))
+    return FALSE;
+
+  add_op (table, stacks, &op, &record);
+  add_rates (table, &record, trc_event_duration (event.track, event.index));
+  return TRUE;
+}
+
+TrcTable *
+trc_details_list (const TrcModel *model, TrcEventRef event, GError **error)
+{
+  g_autoptr (TrcTable) table = trc_table_new ();
+
+  trc_table_add_column (table, "key", NULL, TRC_UNIT_TEXT);
+  trc_table_add_column (table, "label", _ ("Property"), TRC_UNIT_TEXT);
+  trc_table_add_column (table, "value", _ ("Value"), TRC_UNIT_TEXT);
+
+  if (trc_model_is_derived (model, event.track))
+    {
+      const TrcTrack *source = ((const TrcDerivedTrack *) event.track)->source;
+
+      add_detail (table, "derived_from", _ ("Derived from"),
+                  source != NULL ? source->name : event.track->device->name);
+    }
+  else if (model != NULL && !add_recorded (table, model, event, error))
+    {
+      return NULL;
+    }
+
+  return trc_table_finish (g_steal_pointer (&table), NULL, error);
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-event-stack.h"
+
+#include "analysis/trc-analysis.h"
+#include "store/trc-lanes.h"
+
+/* From the source calls around an event, itself included. */
+static guint32
+find_call_stack (TrcResolver *resolver, TrcEventRef event)
+{
+  TrcStacks *stacks = resolver->stacks;
+  trc_autovec TrcIds calls = { 0 };
+  guint32 stack = 0;
+
+  if (!trc_collect_ancestors (event, &calls) || !trc_vec_push (&calls, event.index))
+    stacks->out_of_memory = TRUE;
+
+  TRC_VEC_FOREACH (call, &calls)
+    {
+      TrcEventRef caller = { .track = event.track, .index = *call };
+      TrcFrame frame;
+
+      if (trc_resolver_read_frame (resolver, caller, &frame))
+        stack = trc_stacks_push (stacks, stack, trc_stacks_add_frame (stacks, &frame));
+    }
+
+  return trc_stacks_find_user_frame (stacks, stack) != 0 ? stack : 0;
+}
+
+gboolean
+trc_event_find_stack (const TrcModel *model,
+                      TrcResolver *resolver,
+                      TrcEventRef event,
+                      guint32 *stack,
+                      gboolean *uncertain,
+                      GError **error)
+{
+  TrcOp op;
+
+  *stack = 0;
+  *uncertain = FALSE;
+  if (trc_model_is_derived (model, event.track))
+    {
+      TrcRowType row = event.track->row;
+
+      /* A span of the other rows gathers ops of many lines. */
+      if (row != TRC_ROW_INSTRUCTIONS && row != TRC_ROW_FRAMEWORK_OPS && row != TRC_ROW_SOURCE)
+        return TRUE;
+
+      event = trc_model_find_origin (model, event);
+    }
+
+  if (!trc_resolver_describe (resolver, event, &op, error))
+    return FALSE;
+
+  *stack = op.stack != 0 ? op.stack : find_call_stack (resolver, event);
+  *uncertain = op.is_uncertain;
+  return trc_stacks_check (resolver->stacks, error);
+}

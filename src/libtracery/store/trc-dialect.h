@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "trc-link-list.h"
+#include "trc-op.h"
+
+/* A format knows how a file is encoded, and a dialect what its recorder meant. The dialect turns
+ * names and arguments into roles and facts, and later layers read only those. */
+
+/* One event with its arguments. */
+typedef struct
+{
+  TrcEventRef event;
+  const TrcKind *kind;
+  const TrcArgs *args;
+  TrcResolver *resolver; /* for reading other events; it has no stacks */
+} TrcRecord;
+
+typedef enum
+{
+  TRC_FACT_OP = 1 << 0,
+  TRC_FACT_RUN = 1 << 1,
+  TRC_FACT_GROUP = 1 << 2,
+  TRC_FACT_RANGE = 1 << 3,
+  TRC_FACT_OWN_TIME = 1 << 4,
+  TRC_FACT_MARK = 1 << 5,
+  TRC_FACT_READING = 1 << 6,
+} TrcFactType;
+
+/* An event that frames the host's work. */
+typedef struct
+{
+  guint32 event;
+  guint8 has_number; /* it marks the step of that number */
+  guint8 is_call;    /* it calls a compiled function */
+  gint64 level;      /* above 0 for a root: where work is asked for. The highest marks the steps */
+  gint64 number;
+} TrcMark;
+
+/* A text that is not terminated. */
+typedef struct
+{
+  const char *text;
+  gsize size;
+} TrcText;
+
+/* A sample of a counter, or the state of an allocator after a change. */
+typedef struct
+{
+  TrcText series;
+  TrcText unit; /* of a counter; without a text for an allocator */
+  double value;
+
+  gboolean has_address;
+  gboolean is_release;
+  guint64 address;
+  gint64 size;
+  TrcText owner;
+  TrcText shape;
+
+  char scratch[32]; /* for a text that the arguments do not hold */
+} TrcRecordReading;
+
+#define TRC_MAX_LINK_ENDS 6
+
+/* What a record means. Only the members that `has` names are set. */
+typedef struct
+{
+  guint has; /* TrcFactType */
+
+  guint64 identity; /* of an op: a hash of what tells it from others of its kind, or 0 */
+  guint64 run;      /* the execution of a program that an op is a part of */
+  guint64 group;    /* the step that the recorder gave an op or a stored step to */
+  guint64 range;    /* the execution of one instruction */
+
+  gint64 own_start_ps; /* on the device's own clock */
+  gint64 own_duration_ps;
+
+  TrcMark mark;
+  TrcRecordReading reading;
+
+  guint n_ends;
+  TrcLinkEnd ends[TRC_MAX_LINK_ENDS];
+} TrcRecordFacts;
+
+/* The function that an event is named after. One without a line has no file either. */
+typedef struct
+{
+  const char *file;
+  gsize file_size;
+  const char *function;
+  gsize function_size;
+  guint32 line;
+} TrcSourceCall;
+
+/* The compiler's estimates for one run of an op, and the device's limits. 0 is unknown. */
+typedef struct
+{
+  double flops;
+  double bytes;
+  double peak_flops_per_second;
+  double peak_bytes_per_second;
+} TrcOpCost;
+
+/* How a kernel was launched. The numbers are negative when unknown. */
+typedef struct
+{
+  char *grid;
+  char *block;
+  gint64 registers;
+  double occupancy; /* in percent */
+} TrcKernel;
+
+/* `key` is stable, and `label` translated. */
+typedef void (*TrcDetailFunc) (gpointer data,
+                               const char *key,
+                               const char *label,
+                               const char *value);
+
+struct _TrcDialect
+{
+  const TrcKeyName *keys;
+  const char *region_name; /* of the span from a region's start to its stop */
+
+  /* While loading, and in this order. Kinds are described on several threads. */
+  void (*describe_device) (TrcHost *host, TrcDevice *device);
+  void (*describe_track) (TrcTrack *track);
+  void (*describe_kind) (TrcKind *kind);
+  GDestroyNotify free_host_data;
+
+  /* Once for each event, from any thread. The arguments of its kind are among the record's only
+   * where they have one of `record_keys`. */
+  guint64 record_keys;
+  void (*read_record) (const TrcRecord *record, TrcRecordFacts *facts);
+
+  /* Once for each distinct op, and for an event that the user looks at. */
+  gboolean (*describe_op) (TrcResolver *resolver, TrcEventRef event, TrcOp *op, GError **error);
+
+  /* For a kind with the role TRC_KIND_SOURCE_CALL. */
+  TrcSourceCall (*read_source_call) (const TrcKind *kind);
+
+  /* Optional: the full path of a file that a source call names in part, or NULL. */
+  const char *(*complete_path) (const TrcHost *host, const char *file);
+
+  /* For showing an op. */
+  void (*list_details) (const TrcRecord *record, TrcDetailFunc add, gpointer data);
+  TrcOpCost (*read_cost) (const TrcRecord *record);
+  TrcKernel (*read_kernel) (const char *launch);
+};

@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: MIT */
+
+/* An end is a byte of kind, sides and history slot, and then two varints: how far its event is from
+ * the one before, and its key from the last in that slot. */
+
+#include "trc-link-list.h"
+
+#include "base/trc-index.h"
+#include "base/trc-search.h"
+
+#define KIND_SHIFT 5
+#define SIDES_SHIFT 3
+
+static inline guint
+get_presence (guint kind, guint sides)
+{
+  return sides << (2 * kind);
+}
+
+void
+trc_link_list_clear (TrcLinkList *list)
+{
+  TRC_VEC_FOREACH (block, list)
+    g_free (block->bytes);
+  trc_vec_clear (list);
+}
+
+static inline guint8 *
+write_varint (guint8 *out, guint64 value)
+{
+  for (; value >= 0x80; value >>= 7)
+    *out++ = (guint8) (value | 0x80);
+
+  *out++ = (guint8) value;
+  return out;
+}
+
+static inline guint64
+read_varint (const guint8 **in)
+{
+  guint64 value = 0;
+
+  for (guint shift = 0;; shift += 7)
+    {
+      guint8 byte = *(*in)++;
+
+      value |= (guint64) (byte & 0x7f) << shift;
+      if (byte < 0x80)
+        return value;
+    }
+}
+
+gboolean
+trc_link_writer_flush (TrcLinkWriter *writer, TrcLinkList *list)
+{
+  TrcLinkBlock block = writer->block;
+  gsize size = writer->size;
+
+  if (size == 0)
+    return TRUE;
+
+  memset (writer, 0, offsetof (TrcLinkWriter, bytes));
+  if (!trc_vec_reserve (list, list->len + 1))
+    return FALSE;
+
+  block.bytes = trc_new (guint8, size);
+  if (block.bytes == NULL)
+    return FALSE;
+
+  memcpy (block.bytes, writer->bytes, size);
+  list->data[list->len++] = block;
+  return TRUE;
+}
+
+gboolean
+trc_link_writer_add (TrcLinkWriter *writer,
+                     TrcLinkList *list,
+                     guint32 event,
+                     const TrcLinkEnd *ends,
+                     guint n_ends)
+{
+  guint8 *out = writer->bytes + writer->size;
+
+  if (writer->size == 0)
+    {
+      writer->block.first_event = event;
+      writer->last_event = event;
+    }
+
+  for (const TrcLinkEnd *end = ends; end < ends + n_ends; end++)
+    {
+      /* Keys that count up from one base share their upper half, and so a slot. */
+      guint slot = trc_mix ((end->key >> 32) + end->kind) % TRC_LINK_HISTORY;
+      guint64 step = end->key - writer->history[slot];
+      guint64 sign = (guint64) ((gint64) step >> 63);
+
+      *out++ = (guint8) (end->kind << KIND_SHIFT | end->sides << SIDES_SHIFT | slot);
+      out = write_varint (out, event - writer->last_event);
+      out = write_varint (out, step << 1 ^ sign);
+      writer->history[slot] = end->key;
+      writer->last_event = event;
+      writer->block.present |= get_presence (end->kind, end->sides);
+    }
+
+  writer->block.n_ends += n_ends;
+  writer->size = (gsize) (out - writer->bytes);
+  if (writer->size < TRC_LINK_BLOCK_SIZE)
+    return TRUE;
+
+  return trc_link_writer_flush (writer, list);
+}
+
+TrcLinkCursor
+trc_link_cursor (const TrcLinkList *list, TrcLinkKind kind, TrcLinkSide sides)
+{
+  if (list->len == 0)
+    return (TrcLinkCursor){ 0 };
+
+  return (TrcLinkCursor){
+    .next_block = list->data,
+    .end_block = list->data + list->len,
+    .wanted = get_presence (kind, sides),
+  };
+}
+
+TrcLinkCursor
+trc_link_cursor_near (const TrcLinkList *list, guint32 event)
+{
+  gsize later = TRC_LOWER_BOUND (i, 0, list->len, list->data[i].first_event <= event);
+
+  if (later == 0)
+    return (TrcLinkCursor){ 0 };
+
+  return (TrcLinkCursor){
+    .next_block = list->data + later - 1,
+    .end_block = list->data + later,
+    .wanted = G_MAXUINT,
+  };
+}
+
+static gboolean
+enter_block (TrcLinkCursor *cursor)
+{
+  while (cursor->next_block != cursor->end_block)
+    {
+      const TrcLinkBlock *block = cursor->next_block++;
+
+      if (!(block->present & cursor->wanted))
+        continue;
+
+      cursor->bytes = block->bytes;
+      cursor->n_left = block->n_ends;
+      cursor->end.event = block->first_event;
+      memset (cursor->history, 0, sizeof cursor->history);
+      return TRUE;
+    }
+
+  return FALSE;
+}
+
+gboolean
+trc_link_cursor_next (TrcLinkCursor *cursor)
+{
+  while (cursor->n_left > 0 || enter_block (cursor))
+    {
+      const guint8 *in = cursor->bytes;
+      guint head = *in++;
+      guint64 *key = &cursor->history[head % TRC_LINK_HISTORY];
+      guint64 step;
+
+      cursor->end.event += (guint32) read_varint (&in);
+      step = read_varint (&in);
+      *key += step >> 1 ^ -(step & 1);
+
+      cursor->bytes = in;
+      cursor->n_left--;
+      cursor->end.key = *key;
+      cursor->end.kind = (guint8) (head >> KIND_SHIFT);
+      cursor->end.sides = (guint8) (head >> SIDES_SHIFT & TRC_LINK_EITHER);
+      if (get_presence (cursor->end.kind, cursor->end.sides) & cursor->wanted)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+gsize
+trc_link_cursor_estimate (const TrcLinkCursor *cursor)
+{
+  gsize count = 0;
+
+  for (const TrcLinkBlock *block = cursor->next_block; block != cursor->end_block; block++)
+    if (block->present & cursor->wanted)
+      count += block->n_ends;
+
+  return count;
+}
