@@ -15,6 +15,7 @@ core_sources += files(
   'trc-op.c',
   'trc-profiles.c',
   'trc-program.c',
+  'trc-reach.c',
   'trc-reader.c',
   'trc-source.c',
   'trc-stacks.c',

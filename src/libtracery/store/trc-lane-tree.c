@@ -3,6 +3,7 @@
 #include "trc-lane-tree.h"
 
 #include "trc-lanes.h"
+#include "trc-reach.h"
 
 /* Of a track's events, at most one in so many is copied. */
 #define EVENTS_PER_COPY 128
@@ -48,11 +49,12 @@ trc_lane_trees_allocate (TrcTrack *track, GError **error)
           n_copies += lane->n_events;
         }
     }
-  track->nodes = trc_new (TrcNode, track->n_nodes);
+  track->nodes = trc_new (TrcNode, track->n_nodes + trc_reach_count_nodes (track));
   track->quartets = trc_new (TrcQuartet, n_quartets);
   track->copies = trc_new (TrcNode, n_copies);
-  return (track->nodes != NULL && track->quartets != NULL && track->copies != NULL) ||
-         trc_fail_memory (error);
+  if (track->nodes == NULL || track->quartets == NULL || track->copies == NULL)
+    return trc_fail_memory (error);
+  return TRUE;
 }
 
 static inline TrcQuartet

@@ -11,6 +11,7 @@
 
 #include "trc-lane-tree.h"
 #include "trc-occupancy.h"
+#include "trc-reach.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -356,21 +357,44 @@ build_trees (gsize part, guint worker, gpointer data, GError **error)
   return TRUE;
 }
 
+static gboolean
+place_events (Build *self, GError **error)
+{
+  self->lane_of = trc_new (guint16, self->track->n_events);
+  if (self->lane_of == NULL)
+    return trc_fail_memory (error);
+  if (!seed_parts (self, error))
+    return FALSE;
+  if (!for_each_part (self, assign_part, error))
+    return FALSE;
+  if (!count_lanes (self, error))
+    return FALSE;
+  if (!size_lanes (self, error))
+    return FALSE;
+  if (!for_each_part (self, fill_part, error))
+    return FALSE;
+
+  g_clear_pointer (&self->lane_of, g_free);
+  return TRUE;
+}
+
 gboolean
 trc_lanes_build (TrcTrack *track, GCancellable *cancellable, GError **error)
 {
-  g_auto (Build) self = { track, cancellable, trc_parts_make (track->n_events) };
+  g_auto (Build) self = { .track = track,
+                          .cancellable = cancellable,
+                          .cut = trc_parts_make (track->n_events) };
 
   self.parts = trc_new0 (Part, self.cut.n_parts);
-  self.lane_of = trc_new (guint16, track->n_events);
-  if (self.parts == NULL || self.lane_of == NULL)
+  if (self.parts == NULL)
     return trc_fail_memory (error);
-  if (!seed_parts (&self, error) || !for_each_part (&self, assign_part, error) ||
-      !count_lanes (&self, error) || !size_lanes (&self, error) ||
-      !for_each_part (&self, fill_part, error))
+  if (!place_events (&self, error))
     return FALSE;
-
-  g_clear_pointer (&self.lane_of, g_free);
-  return trc_lane_trees_allocate (track, error) && for_each_part (&self, build_leaves, error) &&
-         for_each_part (&self, build_trees, error);
+  if (!trc_lane_trees_allocate (track, error))
+    return FALSE;
+  if (!for_each_part (&self, build_leaves, error))
+    return FALSE;
+  if (!for_each_part (&self, build_trees, error))
+    return FALSE;
+  return trc_reach_build (track, cancellable, error);
 }

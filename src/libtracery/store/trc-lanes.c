@@ -2,22 +2,15 @@
 
 #include "trc-lanes.h"
 
+#include "base/trc-search.h"
+#include "trc-reach.h"
+
 guint32
 trc_lane_search (const TrcTrack *track, guint32 lane, guint32 event)
 {
   const guint32 *events = trc_lane_events (track, lane);
-  guint32 low = 0, high = track->lanes[lane].n_events;
 
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (events[middle] < event)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return TRC_LOWER_BOUND (i, 0, track->lanes[lane].n_events, events[i] < event);
 }
 
 guint32
@@ -58,23 +51,46 @@ trc_lanes_find_first_alive (const TrcTrack *track, gint64 time_ps)
   return first;
 }
 
+/* An event that is over when a later one starts may have lost its lane to that. The tree leaves
+ * such events out too, or each of many instants at one time would find all the others. */
+static gint64
+get_reach_time (const TrcTrack *track, guint32 before, gint64 time_ps)
+{
+  return before > 0 ? MAX (time_ps, trc_event_start (track, before - 1)) : time_ps;
+}
+
+static gboolean
+can_be_parent (const TrcTrack *track, guint32 event)
+{
+  return !trc_event_is_async (track, event) && trc_event_duration (track, event) > 0;
+}
+
+/* Of the earlier events that last as long, the latest is the innermost. */
 guint32
 trc_lanes_find_parent (const TrcTrack *track, guint32 event)
 {
+  gint64 time_ps = trc_event_end (track, event) - 1;
   guint32 parent = TRC_NONE;
 
   if (trc_event_is_async (track, event))
     return TRC_NONE;
 
-  /* Of the earlier events that last as long, the latest is the innermost. */
+  if (trc_track_has_reach (track))
+    {
+      time_ps = get_reach_time (track, event, time_ps);
+      parent = trc_reach_find_last (track, event, time_ps);
+      while (parent != TRC_NONE && !can_be_parent (track, parent))
+        parent = trc_reach_find_last (track, parent, time_ps);
+      return parent;
+    }
+
   for (guint32 lane = 0; lane < track->n_lanes; lane++)
     {
       guint32 other = last_before (track, lane, event);
 
-      if (other != TRC_NONE && !trc_event_is_async (track, other) &&
-          trc_event_duration (track, other) > 0 &&
-          trc_event_end (track, other) >= trc_event_end (track, event) &&
-          (parent == TRC_NONE || other > parent))
+      if (other == TRC_NONE || !can_be_parent (track, other))
+        continue;
+      if (trc_event_end (track, other) > time_ps && (parent == TRC_NONE || other > parent))
         parent = other;
     }
   return parent;
