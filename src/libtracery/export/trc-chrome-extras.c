@@ -38,7 +38,6 @@ add_flow (TrcChromeExtras *self, TrcEventRef source, const TrcLink *link)
 static gboolean
 find_flows (TrcChromeExtras *self, const TrcHits *hits, GCancellable *cancellable, GError **error)
 {
-  g_auto (TrcReader) reader = { 0 };
   trc_autovec TrcLinks links = { 0 };
 
   for (guint64 i = 0; i < hits->count; i++)
@@ -51,7 +50,7 @@ find_flows (TrcChromeExtras *self, const TrcHits *hits, GCancellable *cancellabl
         return FALSE;
 
       links.len = 0;
-      if (!trc_links_find_outgoing (self->analysed, event, &reader, &links, error))
+      if (!trc_links_find_outgoing (hits->model, event, &links, cancellable, error))
         return FALSE;
       TRC_VEC_FOREACH (link, &links)
         if (is_hit (hits, link->partner) && !add_flow (self, event, link))
