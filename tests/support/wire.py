@@ -43,6 +43,8 @@ def packed(values):
 
 
 def read_varint(data, at):
+    if data[at] < 0x80:
+        return data[at], at + 1
     value = shift = 0
     while True:
         byte = data[at]

@@ -4,6 +4,7 @@
 Both give a Counter of (device, track, name, start_ps, duration_ps, arguments).
 """
 
+import functools
 import struct
 from collections import Counter
 
@@ -33,7 +34,8 @@ def count_rows(rows):
     return Counter((*(row[key] for key in keys), freeze(row["args"])) for row in rows)
 
 
-def read_stats(stats, names):
+def read_stat(data, names):
+    stat = parse(data)
     values = {
         2: lambda stat: struct.unpack("<d", stat[2][-1])[0],
         3: lambda stat: stat[3][-1],
@@ -42,15 +44,14 @@ def read_stats(stats, names):
         6: lambda stat: len(stat[6][-1]),
         7: lambda stat: text(names[number(stat, 7)], 2),
     }
-    return {
-        text(names[number(stat, 1)], 2): values[max(stat)](stat) for stat in map(parse, stats)
-    }
+    return text(names[number(stat, 1)], 2), values[max(stat)](stat)
 
 
 def read_xspace(data):
     events = Counter()
     for plane in map(parse, parse(data)[1]):
         kinds, names = table(plane, 4), table(plane, 5)
+        read = functools.cache(functools.partial(read_stat, names=names))
         for line in map(parse, plane.get(3, [])):
             for event in map(parse, line.get(4, [])):
                 kind = kinds[number(event, 1)]
@@ -60,7 +61,7 @@ def read_xspace(data):
                     text(kind, 4) or text(kind, 2),
                     number(line, 3) * 1000 + number(event, 2),
                     number(event, 3),
-                    freeze(read_stats(kind.get(5, []) + event.get(4, []), names)),
+                    freeze(dict(map(read, kind.get(5, []) + event.get(4, [])))),
                 ] += 1
     return events
 
