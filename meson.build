@@ -49,6 +49,12 @@ add_project_arguments(
   language: 'c',
 )
 
+# The folder is named too, for tools that read the compiler's commands but not its precompiled files.
+pch_dir = meson.project_source_root() / 'build-aux' / 'pch'
+library_pch = pch_dir / 'library-pch.h'
+app_pch = pch_dir / 'app-pch.h'
+add_project_arguments('-idirafter' + pch_dir, language: 'c')
+
 # Lets the programs find the library under any prefix.
 install_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
 

@@ -105,6 +105,7 @@ libapp_dep = declare_dependency(
     app_sources,
     app_resources,
     c_args: app_args,
+    c_pch: app_pch,
     dependencies: app_deps,
   ),
   include_directories: include_directories('.'),

@@ -24,6 +24,7 @@ cli_sources = files(
 tracery_cli = executable(
   'tracery-cli',
   cli_sources,
+  c_pch: library_pch,
   dependencies: [libtracery_dep, libbase_dep, gio_unix_dep, math_dep],
   install: true,
   install_rpath: install_rpath,

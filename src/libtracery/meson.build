@@ -91,6 +91,7 @@ libtracery_static = static_library(
   'tracery-internal',
   core_sources + api_sources + api_support_sources,
   c_args: ['-DG_LOG_DOMAIN="Tracery"'],
+  c_pch: library_pch,
   include_directories: library_includes,
   dependencies: public_deps + private_deps,
   gnu_symbol_visibility: 'hidden',

@@ -5,33 +5,50 @@ window_fixtures = custom_target(
   depend_files: files('../support/wire.py', '../support/xspace.py'),
 )
 
-window_test_dep = declare_dependency(
-  link_with: static_library(
-    'window-test',
-    'harness.c',
-    'harness-leaks.c',
-    'harness-timeline.c',
-    c_args: [
-      '-DTEST_DATA_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'data'),
-      '-DTEST_FIXTURE_DIR="@0@"'.format(meson.current_build_dir()),
-    ],
-    dependencies: [libapp_dep.partial_dependency(compile_args: true, includes: true), dependency('gtk4-x11')],
-  ),
-  include_directories: include_directories('.'),
-  dependencies: libapp_dep,
-)
+subdir('source')
 
-window_test_kwargs = {
-  'env': test_env,
-  'depends': [window_fixtures, app_compiled_schema],
-  'protocol': 'tap',
-  'suite': 'window',
-  'timeout': 300,
+# The programs, by source, with about the seconds that each takes, so that the longest start first.
+window_tests = {
+  'compare/test-compare.c': 3,
+  'flame/test-flame.c': 10,
+  'source/test-preferences.c': 2,
+  'source/test-source-pane.c': 8,
+  'summary/test-summary.c': 4,
+  'test-details.c': 15,
+  'test-documents.c': 15,
+  'test-monkey.c': 25,
+  'test-timeline.c': 10,
 }
 
-foreach name : ['details', 'documents', 'monkey', 'timeline']
-  program = executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep)
-  test('window-' + name, headless, args: program, kwargs: window_test_kwargs)
+harness_sources = files('harness.c', 'harness-leaks.c', 'harness-timeline.c')
+
+# All are compiled as one target to share a precompiled header; each program takes its objects.
+window_objects = static_library(
+  'window-tests',
+  harness_sources,
+  window_tests.keys(),
+  'stalls.c',
+  c_args: [
+    '-DTEST_DATA_DIR="@0@"'.format(meson.project_source_root() / 'tests' / 'data'),
+    '-DTEST_FIXTURE_DIR="@0@"'.format(meson.current_build_dir()),
+  ],
+  c_pch: app_pch,
+  dependencies: [libapp_dep.partial_dependency(compile_args: true, includes: true), dependency('gtk4-x11')],
+)
+
+foreach source, seconds : window_tests
+  name = import('fs').stem(source)
+  test(
+    name.replace('test-', 'window-'),
+    headless,
+    args: executable(name, objects: window_objects.extract_objects(harness_sources, source), dependencies: libapp_dep),
+    env: test_env,
+    depends: [window_fixtures, source_fixtures, app_compiled_schema],
+    priority: seconds,
+    protocol: 'tap',
+    suite: 'window',
+    timeout: 300,
+  )
 endforeach
 
 # This is a screen reader's side, so it needs the system's pyatspi and nothing of ours.
@@ -41,6 +58,7 @@ test(
   args: [system_python.full_path(), python_tap, files('test_program.py')],
   env: script_env,
   depends: [tracery_app, tracery_cli, window_fixtures, app_compiled_schema, app_sample],
+  priority: 20,
   protocol: 'tap',
   suite: 'window',
   timeout: 300,
@@ -49,15 +67,9 @@ test(
 benchmark(
   'window',
   headless,
-  args: executable('stalls', 'stalls.c', dependencies: window_test_dep),
+  args: executable('stalls', objects: window_objects.extract_objects(harness_sources, 'stalls.c'), dependencies: libapp_dep),
   env: bench_env,
   depends: app_compiled_schema,
   suite: 'window',
   timeout: 900,
 )
-
-foreach dir : ['compare', 'flame', 'source', 'summary']
-  if import('fs').exists(dir / 'meson.build')
-    subdir(dir)
-  endif
-endforeach
