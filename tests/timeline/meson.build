@@ -3,6 +3,7 @@ c_tests = {
   'loader': [],
   'painter': [],
   'sampler': ['random-track.c'],
+  'sharing': [],
   'sort': [],
   'threads': ['random-track.c'],
   'walk': [],

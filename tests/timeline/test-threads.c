@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Work on every core, and one document asked from several threads at once. */
+/* Work that is spread over every core. */
 
 #include "random-track.h"
 
@@ -8,7 +8,6 @@
 #include "test-util.h"
 
 #define N_ITEMS 50
-#define N_ASKERS 3
 
 typedef struct
 {
@@ -64,54 +63,6 @@ test_first_error_ends_the_work (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_BUSY);
 }
 
-/* Gives the answers as text. */
-static gpointer
-ask_everything (gpointer document)
-{
-  g_autoptr (GOutputStream) out = g_memory_output_stream_new_resizable ();
-  g_autoptr (TraceryAnalysis) analysis = tracery_analysis_new (document, NULL, NULL);
-  g_autoptr (TraceryTable) steps = tracery_analysis_list_steps (analysis, NULL, NULL);
-
-  g_assert_true (tracery_table_write_csv (steps, out, NULL, NULL));
-  for (TraceryGrouping by = TRACERY_GROUPING_NAME; by <= TRACERY_GROUPING_CATEGORY; by++)
-    {
-      g_autoptr (TraceryTable) totals =
-          tracery_document_compute_totals (document, by, NULL, NULL, NULL);
-
-      g_assert_true (tracery_table_write_csv (totals, out, NULL, NULL));
-    }
-  for (guint64 id = 0; id < tracery_document_get_n_events (document); id += 41)
-    {
-      g_autoptr (TraceryEvent) event = tracery_document_get_event (document, id);
-      g_autoptr (TraceryStack) stack = tracery_event_get_stack (event, NULL);
-
-      g_output_stream_printf (out, NULL, NULL, NULL, "%u ",
-                              stack != NULL ? g_list_model_get_n_items (G_LIST_MODEL (stack)) : 0);
-    }
-  g_output_stream_close (out, NULL, NULL);
-  return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (out));
-}
-
-static void
-test_answers_do_not_depend_on_company (void)
-{
-  g_autofree char *path = test_data_path ("timeline/jax-train.xplane.pb.zst");
-  g_autoptr (TraceryDocument) alone = test_load_path (path);
-  g_autoptr (TraceryDocument) shared = test_load_path (path);
-  g_autoptr (GBytes) wanted = ask_everything (alone);
-  GThread *threads[N_ASKERS];
-
-  g_assert_cmpuint (g_bytes_get_size (wanted), >, 1000);
-  for (guint i = 0; i < N_ASKERS; i++)
-    threads[i] = g_thread_new ("asker", ask_everything, shared);
-  for (guint i = 0; i < N_ASKERS; i++)
-    {
-      g_autoptr (GBytes) found = g_thread_join (threads[i]);
-
-      g_assert_true (g_bytes_equal (found, wanted));
-    }
-}
-
 static void
 test_search_in_parts (void)
 {
@@ -142,8 +93,6 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/threads/nested-work", test_nested_work);
   g_test_add_func ("/threads/first-error-ends-the-work", test_first_error_ends_the_work);
-  g_test_add_func ("/threads/answers-do-not-depend-on-company",
-                   test_answers_do_not_depend_on_company);
   g_test_add_func ("/threads/search-in-parts", test_search_in_parts);
   return g_test_run ();
 }
