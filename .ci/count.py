@@ -18,12 +18,23 @@ def count_cases(test: dict) -> Counter:
     return Counter("skipped" if "# SKIP" in line else "passed" for line in lines)
 
 
-def main() -> int:
+def count_log(path: Path) -> Counter:
+    """A pass that left no log, or in which no test passed, counts as a failure."""
     total: Counter = Counter()
-    for path in filter(Path.exists, map(Path, sys.argv[2:])):
+    if path.exists():
         with path.open(encoding="utf-8", errors="replace") as log:
             for line in log:
                 total += count_cases(json.loads(line))
+    if not total["passed"] and not total["failed"]:
+        print(f"No test passed in {path}")
+        total["failed"] = 1
+    return total
+
+
+def main() -> int:
+    total: Counter = Counter()
+    for name in sys.argv[2:]:
+        total += count_log(Path(name))
 
     # A stage can fail without a failed test, as when it does not compile.
     failed = max(total["failed"], int(sys.argv[1]))

@@ -59,8 +59,11 @@ endif
 # Without the debugging switches, which cost time.
 bench_env = environment(script_variables + {'G_DEBUG': '', 'G_SLICE': ''})
 
+# A target in every build, so that the linter knows how to compile it.
+tsan_glib = static_library('tsan-glib', 'support/tsan-glib.c', dependencies: gio_dep, build_by_default: false)
+
 libtest_dep = declare_dependency(
-  sources: sanitizers == 'thread' ? files('support/tsan-glib.c') : [],
+  link_whole: sanitizers == 'thread' ? tsan_glib : [],
   link_with: [
     static_library(
       'tracery-test',
@@ -77,6 +80,7 @@ libtest_dep = declare_dependency(
   dependencies: public_deps + private_deps,
 )
 
+subdir('layers')
 subdir('timeline')
 subdir('analysis')
 subdir('profiles')

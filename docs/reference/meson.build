@@ -29,5 +29,5 @@ custom_target(
 )
 
 if get_option('tests')
-  test('reference', gi_docgen, args: ['check', '--config', reference_config, libtracery_gir[0]], suite: 'scripting')
+  test('reference', gi_docgen, args: ['check', '--config', reference_config, libtracery_gir[0]], suite: ['scripting', 'static'])
 endif

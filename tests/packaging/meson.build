@@ -1,11 +1,11 @@
 desktop_file_validate = find_program('desktop-file-validate', required: false)
 if desktop_file_validate.found()
-  test('desktop-file', desktop_file_validate, args: desktop_file, suite: 'packaging')
+  test('desktop-file', desktop_file_validate, args: desktop_file, suite: ['packaging', 'static'])
 endif
 
 appstreamcli = find_program('appstreamcli', required: false)
 if appstreamcli.found()
-  test('metainfo', appstreamcli, args: ['validate', '--no-net', metainfo_file], suite: 'packaging')
+  test('metainfo', appstreamcli, args: ['validate', '--no-net', metainfo_file], suite: ['packaging', 'static'])
 endif
 
 if get_option('introspection') and not sanitized
