@@ -8,10 +8,20 @@ c_tests = {
   'threads': ['random-track.c'],
   'walk': [],
 }
+
+# ThreadSanitizer leaves out the slow cases that use one thread, or threads just as another case does.
+skipped_by_tsan = {
+  'lanes': ['-s', '/lanes/long-flat', '-s', '/lanes/long-crowded', '-s', '/lanes/long-nested'],
+  'loader': ['-s', '/loader/cut-at-every-byte', '-s', '/loader/every-byte-corrupted'],
+  'sort': ['-s', '/sort/items'],
+  'walk': ['-s', '/walk/short-lines'],
+}
+
 foreach name, helpers : c_tests
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), helpers, dependencies: libtest_dep),
+    args: sanitizers == 'thread' ? skipped_by_tsan.get(name, []) : [],
     env: test_env,
     protocol: 'tap',
     suite: name in ['painter', 'sampler'] ? 'timeline' : ['timeline', 'threads'],
@@ -30,6 +40,7 @@ foreach name : python_tests
     args: [python_tap, files('test_@0@.py'.format(name))],
     env: script_env,
     depends: script_depends,
+    priority: name == 'samples' ? 20 : 0,
     protocol: 'tap',
     suite: 'timeline',
     timeout: 180,
