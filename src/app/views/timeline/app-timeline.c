@@ -16,7 +16,6 @@
 
 #define FLIGHT_MS 220
 #define MAX_SPOKEN_LENGTH 200
-#define MAX_ARROWS 200
 
 /* An event that is gone to takes at least the first share of the view, or else is given the second.
  */
@@ -295,7 +294,7 @@ follow_links (AppTimeline *self)
   GListModel *links = G_LIST_MODEL (app_session_get_links (self->session));
 
   g_array_set_size (self->overlay->arrows, 0);
-  for (guint i = 0; links != NULL && i < MIN (g_list_model_get_n_items (links), MAX_ARROWS); i++)
+  for (guint i = 0; links != NULL && i < MIN (g_list_model_get_n_items (links), TRC_MAX_ARROWS); i++)
     {
       g_autoptr (TraceryRow) link = g_list_model_get_item (links, i);
       guint64 own = self->overlay->selected,
