@@ -29,6 +29,15 @@ XLA_NAME = re.compile(
     r"|device_ordinal|kernel_details|memcpy_details|XLA Ops|XLA Modules|XLA TraceMe)\b"
     r"|Iterator::|backend_compile|ThreadpoolListener|PjitFunction|ExecutorState::"
 )
+# By the start of a path and of a name. The store declares the keys that formats and dialects
+# share, and two of our own derived tracks are named as XProf names them.
+NAMES_ALLOWED = [
+    ("libtracery/formats/", ""),
+    ("libtracery/dialects/", ""),
+    ("libtracery/store/trc-args.", "TRC_KEY_"),
+    ("libtracery/analysis/trc-derived", "XLA Modules"),
+    ("libtracery/analysis/trc-derived", "XLA Ops"),
+]
 
 TOKEN = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL)
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"]+)[>"]', re.MULTILINE)
@@ -155,12 +164,15 @@ def check_event_layout(sources):
             yield f"{path}: uses a track's `stored`, whose layout only store knows"
 
 
+def may_know(path, name):
+    return any(path.startswith(place) and name.startswith(start) for place, start in NAMES_ALLOWED)
+
+
 def check_recorder_names(sources):
     for path, text in sources.items():
-        if path.startswith(("libtracery/formats/", "libtracery/dialects/")):
-            continue
         code, strings = split_code(text)
         names = re.findall(r"\bTRC_KEY_\w+", code)
         names += [match[0] for string in strings for match in XLA_NAME.finditer(string)]
         for name in sorted(set(names)):
-            yield f"{path}: knows {name}, which is for formats and dialects"
+            if not may_know(path, name):
+                yield f"{path}: knows {name}, which is for formats and dialects"

@@ -61,6 +61,12 @@ class Sources(TestCase):
     def test_includes(self):
         self.assertEqual(list(layers.check_includes(read_sources())), [])
 
+    def test_only_the_store_knows_the_layout_of_events(self):
+        self.assertEqual(list(layers.check_event_layout(read_sources())), [])
+
+    def test_only_formats_and_dialects_know_a_recorder(self):
+        self.assertEqual(list(layers.check_recorder_names(read_sources())), [])
+
 
 class Rules(TestCase):
     def count(self, check, path, text, *headers):
@@ -105,4 +111,5 @@ class Rules(TestCase):
         for text in 'f ("hlo_op")', "TRC_KEY_FLOW", """f ('"', "Iterator::Map")""":
             self.assertEqual(self.count(check, "libtracery/dialects/xla/a.c", text), 0, text)
             self.assertEqual(self.count(check, "libtracery/analysis/a.c", text), 1, text)
+        self.assertEqual(self.count(check, "libtracery/store/trc-args.h", '"hlo_op"'), 1)
         self.assertEqual(self.count(check, "cli/a.c", '/* "hlo_op" */ int run_id;'), 0)
