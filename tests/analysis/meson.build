@@ -6,7 +6,30 @@ test(
   suite: 'analysis',
 )
 
-foreach name : ['compare', 'derived', 'links', 'samples', 'sql', 'stacks', 'steps', 'summary', 'totals']
+test(
+  'cancel',
+  executable(
+    'test-cancel',
+    'test-cancel.c',
+    dependencies: libtest_dep,
+    link_args: '-Wl,--wrap=pread64',
+  ),
+  env: test_env,
+  protocol: 'tap',
+  suite: ['analysis', 'threads'],
+)
+
+foreach name : [
+  'compare',
+  'derived',
+  'links',
+  'samples',
+  'sql',
+  'stacks',
+  'steps',
+  'summary',
+  'totals',
+]
   test(
     'analysis-' + name,
     python,
