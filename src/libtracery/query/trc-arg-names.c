@@ -4,13 +4,20 @@
 
 #define MAX_COMPARED 32
 
+/* Known names are ASCII. */
+static gboolean
+is_valid (const TrcArg *arg)
+{
+  return arg->key != TRC_KEY_OTHER || g_utf8_validate_len (arg->name, arg->name_size, NULL);
+}
+
 /* Names with different bytes read alike only if some bytes have to be replaced. */
 static gboolean
 are_distinct (const TrcArg *args, gsize count)
 {
   for (const TrcArg *arg = args; arg < args + count; arg++)
     {
-      if (!g_utf8_validate_len (arg->name, arg->name_size, NULL))
+      if (!is_valid (arg))
         return FALSE;
 
       for (const TrcArg *other = args; other < arg; other++)
