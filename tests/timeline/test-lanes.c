@@ -6,6 +6,7 @@
 
 #include "store/trc-lane-tree.h"
 #include "store/trc-lanes.h"
+#include "store/trc-reach.h"
 
 static const TrackShape shapes[] = {
   { "single", 1, 5, 5, 0 },
@@ -150,6 +151,23 @@ find_parent (const TrcTrack *track, guint32 event)
   return TRC_NONE;
 }
 
+static void
+check_ancestors (const TrcTrack *track, guint32 event)
+{
+  trc_autovec TrcIds ancestors = { 0 };
+  gsize count = 0;
+
+  g_assert_true (
+      trc_collect_ancestors ((TrcEventRef){ .track = track, .index = event }, &ancestors));
+  for (guint32 other = 0; other < event; other++)
+    if (trc_event_end (track, other) >= trc_event_end (track, event))
+      {
+        g_assert_cmpuint (count, <, ancestors.len);
+        g_assert_cmpuint (ancestors.data[count++], ==, other);
+      }
+  g_assert_cmpuint (ancestors.len, ==, count);
+}
+
 static guint32
 find_first_alive (const TrcTrack *track, gint64 time_ps)
 {
@@ -168,6 +186,8 @@ test_shape (gconstpointer shape)
   const TrcTrack *track = first_track (document);
 
   check_lanes (track);
+  if (g_str_equal (((const TrackShape *) shape)->name, "deep"))
+    g_assert_true (trc_track_has_reach (track));
   for (guint32 lane = 0; lane < track->n_lanes; lane++)
     {
       check_tree (track, lane);
@@ -182,8 +202,10 @@ test_shape (gconstpointer shape)
       g_assert_cmpuint (trc_lanes_find_first_alive (track, trc_event_start (track, i)), ==,
                         find_first_alive (track, trc_event_start (track, i)));
       /* Which side an instant on a boundary belongs to is left open. */
-      if (trc_event_duration (track, i) > 0)
-        g_assert_cmpuint (trc_lanes_find_parent (track, i), ==, find_parent (track, i));
+      if (trc_event_duration (track, i) == 0)
+        continue;
+      g_assert_cmpuint (trc_lanes_find_parent (track, i), ==, find_parent (track, i));
+      check_ancestors (track, i);
     }
 }
 

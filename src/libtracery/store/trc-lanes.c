@@ -116,21 +116,44 @@ compare_ids (const void *a, const void *b)
   return TRC_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
 }
 
-gboolean
-trc_collect_alive (const TrcTrack *track, guint32 before, gint64 time_ps, TrcIds *events)
+static gboolean
+collect_from_lanes (const TrcTrack *track, guint32 before, gint64 time_ps, TrcIds *events)
 {
   for (guint32 lane = 0; lane < track->n_lanes; lane++)
     {
-      guint32 position = trc_lane_search (track, lane, before);
-      guint32 event = position > 0 ? trc_lane_events (track, lane)[position - 1] : TRC_NONE;
+      guint32 event = last_before (track, lane, before);
 
-      if (event != TRC_NONE && trc_event_end (track, event) > time_ps &&
-          !trc_vec_push (events, event))
+      if (event == TRC_NONE || trc_event_end (track, event) <= time_ps)
+        continue;
+      if (!trc_vec_push (events, event))
         return FALSE;
     }
+  return TRUE;
+}
+
+static gboolean
+collect_from_tree (const TrcTrack *track, guint32 before, gint64 time_ps, TrcIds *events)
+{
+  for (guint32 event = trc_reach_find_last (track, before, time_ps); event != TRC_NONE;
+       event = trc_reach_find_last (track, event, time_ps))
+    if (!trc_vec_push (events, event))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+trc_collect_alive (const TrcTrack *track, guint32 before, gint64 time_ps, TrcIds *events)
+{
+  gboolean done;
+
+  if (trc_track_has_reach (track))
+    done = collect_from_tree (track, before, get_reach_time (track, before, time_ps), events);
+  else
+    done = collect_from_lanes (track, before, time_ps, events);
+
   if (events->len > 1)
     qsort (events->data, events->len, sizeof *events->data, compare_ids);
-  return TRUE;
+  return done;
 }
 
 gboolean
