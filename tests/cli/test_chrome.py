@@ -80,7 +80,8 @@ class Chrome(TestCase):
             threads[span["tid"]].append((start, end))
         self.assertEqual(sum(map(len, threads.values())), 1000)
         for spans in threads.values():
-            self.assertEqual([(a, b) for a in spans for b in spans if a[0] < b[0] < a[1] < b[1]], [])
+            crossing = [(a, b) for a in spans for b in spans if a[0] < b[0] < a[1] < b[1]]
+            self.assertEqual(crossing, [])
 
     def test_no_key_repeats(self):
         space = Space()
@@ -118,8 +119,9 @@ class Chrome(TestCase):
         for i, size in enumerate((64, 192, 128)):
             line.event("MemoryAllocation", i * US, allocator_name="pool", bytes_allocated=size)
         for options, first in [([], 0), (["--start", "0.5us"], 1)]:
+            readings = select(self.export(space, *options), "C")
             self.assertEqual(
-                [(e["name"], e["ts"], e["args"]) for e in select(self.export(space, *options), "C")],
+                [(e["name"], e["ts"], e["args"]) for e in readings],
                 [("pool", i, {"bytes": size}) for i, size in enumerate((64, 192, 128))][first:])
 
     def test_rows_keep_their_order(self):
