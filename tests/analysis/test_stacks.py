@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """From an event to its source."""
 
-from analysed import JAX_TRAIN, pick
+from analysed import JAX_TRAIN, Tracery, analyse, pick, rows
 from harness import DATA, TestCase, cli, cli_json
 from wire import message
 from xspace import Space
@@ -25,6 +25,17 @@ class Stacks(TestCase):
         events = cli_json("events", "--stack", "--name", "$train.py:27 load_batch", path)
         self.assertEqual(pick(events[0]["stack"], "file", "line", "function")[-1],
                          ("/tmp/demo/train.py", 27, "load_batch"))
+
+    def test_python_calls_get_their_folder_from_stack_frame_files(self):
+        space = Space()
+        space.plane("/host:CPU").line("python").event("$net.py:1 run", 0, 4)
+        info = self.write("info.pb", message({1: "/work/net.py", 2: {1: "op@f", 2: {1: {2: 2}}}}))
+        self.assertEqual(self.stacks(space, info)[0], [[("/work/net.py", 1)]])
+
+        document, _ = analyse(self.write("b.xplane.pb", bytes(space)), info)
+        tree = document.compute_call_tree(Tracery.Grouping.NAME, None, None)
+        self.assertEqual(pick(rows(tree.list_lines(None)), "file", "line", "function"),
+                         [("/work/net.py", 1, "run")])
 
     def test_source_stack_in_either_order(self):
         space = Space()

@@ -93,6 +93,15 @@ class Sharing(TestCase):
         self.assertIn("Hosts: trainer", text)
         self.assertIsNone(summary.get_table("no such table"))
 
+    def test_hardware_and_versions(self):
+        space = Space()
+        gpu = space.plane("/device:GPU:0", device_vendor="Nvidia", gpu_device_name="T4")
+        gpu.line("Stream #1").event("k", 0, 5)
+        space.plane("Task Environment", jax_version="0.4.30")
+        text = cli("summary", self.write("a.xplane.pb", bytes(space))).stdout
+        self.assertIn("Devices: /device:GPU:0 (T4)\n", text)
+        self.assertIn("Versions: jax 0.4.30\n", text)
+
     def test_names_from_the_file_stay_text(self):
         space = add_loop(Space("a\x1b[2Jb"), [("x\x1b[2J", 20), ("y", 20)] * 3)
         self.assertNotIn("\x1b", cli("summary", self.write("a.xplane.pb", bytes(space))).stdout)

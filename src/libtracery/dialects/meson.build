@@ -1,5 +1,6 @@
 core_sources += files(
   'xla/trc-xla-details.c',
+  'xla/trc-xla-devices.c',
   'xla/trc-xla-join.c',
   'xla/trc-xla-ops.c',
   'xla/trc-xla-programs.c',

@@ -13,6 +13,7 @@ trc_debug_clear (TrcDebug *debug)
   trc_vec_clear (&debug->by_node);
   trc_vec_clear (&debug->executions);
   trc_index_clear (&debug->keys);
+  g_clear_pointer (&debug->paths, g_hash_table_unref);
 }
 
 gboolean
@@ -73,8 +74,14 @@ trc_debug_find_text (const TrcDebug *debug, guint32 path)
 }
 
 gboolean
-trc_debug_finish (TrcDebug *debug, GError **error)
+trc_debug_finish (TrcDebug *debug, const TrcStacks *stacks, GError **error)
 {
+  if (debug->ops.len > 0)
+    {
+      debug->paths = g_hash_table_new (g_str_hash, g_str_equal);
+      trc_stacks_index_paths (stacks, debug->paths);
+    }
+
   for (gsize i = 0; i < debug->ops.len; i++)
     {
       const TrcOpStack *op = &debug->ops.data[i];

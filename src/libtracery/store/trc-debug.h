@@ -38,6 +38,8 @@ typedef struct
   /* Places in `ops`, set by trc_debug_finish(). */
   TrcSortItems by_node;    /* by the id of the node's name */
   TrcSortItems executions; /* by time */
+
+  GHashTable *paths; /* see trc_stacks_index_paths(); NULL without ops */
 } TrcDebug;
 
 void trc_debug_clear (TrcDebug *debug);
@@ -49,7 +51,7 @@ gboolean trc_debug_add_text (TrcDebug *debug, TrcEmbeddedText text, GError **err
 /* Takes back all but the first ops and texts. */
 void trc_debug_truncate (TrcDebug *debug, gsize n_ops, gsize n_texts);
 
-gboolean trc_debug_finish (TrcDebug *debug, GError **error);
+gboolean trc_debug_finish (TrcDebug *debug, const TrcStacks *stacks, GError **error);
 
 /* These give NULL if there is none. */
 const TrcOpStack *trc_debug_find_op (const TrcDebug *debug, guint32 key);

@@ -143,6 +143,10 @@ struct _TrcDialect
   /* Optional: the full path of a file that a source call names in part, or NULL. */
   const char *(*complete_path) (const TrcHost *host, const char *file);
 
+  /* For describing a capture: a device's make, or NULL, and texts such as "jax 0.4.30". */
+  char *(*dup_model) (const TrcDevice *device);
+  GStrv (*list_versions) (const TrcDevice *device);
+
   /* For showing an op. */
   void (*list_details) (const TrcRecord *record, TrcDetailFunc add, gpointer data);
   TrcOpCost (*read_cost) (const TrcRecord *record);

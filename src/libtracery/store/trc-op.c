@@ -89,6 +89,9 @@ trc_resolver_read_frame (TrcResolver *resolver, TrcEventRef event, TrcFrame *fra
     return TRUE;
 
   path = host->dialect->complete_path (host, trc_strings_get (strings, frame->file));
+  if (path == NULL && resolver->debug->debug.paths != NULL)
+    path =
+        g_hash_table_lookup (resolver->debug->debug.paths, trc_strings_get (strings, frame->file));
   if (path != NULL)
     frame->file = trc_strings_add_text (strings, path);
   return TRUE;

@@ -85,8 +85,8 @@ guint32
 trc_stacks_copy_frame (TrcStacks *stacks, const TrcStacks *from, guint32 frame)
 {
   TrcFrame copy = from->frames.data[frame];
-  guint32 *texts[] = { &copy.function, &copy.file,     &copy.code,
-                       &copy.mapping,  &copy.build_id, &copy.type };
+  guint32 *texts[] = { &copy.function, &copy.file, &copy.code,  &copy.mapping,
+                       &copy.build_id, &copy.type, &copy.callee };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = trc_strings_add_text (stacks->strings, trc_stacks_text (from, *texts[i]));
@@ -189,4 +189,24 @@ trc_stacks_find_user_frame (const TrcStacks *stacks, guint32 stack)
         innermost = frame;
     }
   return innermost;
+}
+
+/* A library's files are left out: their base names, such as core.py, recur in every package. */
+void
+trc_stacks_index_paths (const TrcStacks *stacks, GHashTable *paths)
+{
+  TRC_VEC_FOREACH (frame, &stacks->frames)
+    {
+      const char *path = trc_stacks_text (stacks, frame->file);
+      const char *slash = strrchr (path, '/');
+      gpointer known;
+
+      if (slash == NULL || trc_path_is_library (path))
+        continue;
+
+      if (g_hash_table_lookup_extended (paths, slash + 1, NULL, &known) &&
+          g_strcmp0 (known, path) != 0)
+        path = NULL;
+      g_hash_table_insert (paths, (gpointer) (slash + 1), (gpointer) path);
+    }
 }

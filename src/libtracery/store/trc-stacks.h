@@ -17,8 +17,8 @@ typedef struct
   guint32 build_id;
   guint32 type;       /* such as "native" or "jvm" */
   guint32 is_inlined; /* into the frame before it, with which it shares a location */
-  guint32 padding;    /* zero, because frames are compared as bytes */
-} TrcFrame;
+  guint32 callee; /* the bare function, where `function` is the name of an event that called it */
+} TrcFrame;       /* has no padding, because frames are compared as bytes */
 
 /* The stacks of every format, as one tree of shared prefixes. A stack is the id
  * of its innermost node. 0 is the empty stack, and a stack's id is always above
@@ -57,6 +57,9 @@ guint32 trc_stacks_copy (TrcStacks *stacks, const TrcStacks *from, guint32 stack
 
 /* Whether a path looks like an installed library's, and not the user's own code. */
 gboolean trc_path_is_library (const char *path);
+
+/* Maps the base name of each of the user's files to its path, or to NULL if several have it. */
+void trc_stacks_index_paths (const TrcStacks *stacks, GHashTable *paths);
 
 /* The innermost frame that is the user's own, else the innermost with a file; 0 if there is none.
  */

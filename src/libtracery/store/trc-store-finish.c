@@ -232,7 +232,7 @@ trc_store_finish (TrcStore *store, TrcJob *job, GError **error)
   Finish finish = { store, job };
 
   align_hosts (store);
-  if (!trc_debug_finish (&store->debug, error))
+  if (!trc_debug_finish (&store->debug, store->stacks, error))
     return FALSE;
   if (!assign_roles (store, job->cancellable, error))
     return FALSE;

@@ -93,15 +93,6 @@ note_file (AppLineCosts *self, const char *file, guint line)
   g_hash_table_insert (self->last_lines, (char *) file, GUINT_TO_POINTER (MAX (line, last_line)));
 }
 
-/* The Python tracer's names, such as "$train.py:27 load", repeat the place. */
-static const char *
-trim_function (const char *function)
-{
-  const char *space = function != NULL && *function == '$' ? strchr (function, ' ') : NULL;
-
-  return space != NULL ? space + 1 : function != NULL ? function : "";
-}
-
 static AppLineCost *
 ensure_cost (AppLineCosts *self, const char *file, guint line, const char *function)
 {
@@ -111,7 +102,8 @@ ensure_cost (AppLineCosts *self, const char *file, guint line, const char *funct
     {
       cost = g_new0 (AppLineCost, 1);
       cost->file = g_string_chunk_insert_const (self->strings, file);
-      cost->function = g_string_chunk_insert_const (self->strings, trim_function (function));
+      cost->function =
+          g_string_chunk_insert_const (self->strings, function != NULL ? function : "");
       cost->line = line;
       g_ptr_array_add (self->costs, cost);
       g_hash_table_add (self->by_place, cost);
@@ -230,14 +222,6 @@ guint
 app_line_costs_get_last_line (AppLineCosts *self, const char *file)
 {
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->last_lines, file));
-}
-
-const char *
-app_line_costs_complete_path (AppLineCosts *self, const char *file)
-{
-  const char *path = g_hash_table_lookup (self->paths, file);
-
-  return path != NULL ? path : file;
 }
 
 double

@@ -33,9 +33,6 @@ const AppLineCost *app_line_costs_find (AppLineCosts *self, const char *file, gu
 /* The last line of a file that has a cost, or 0. */
 guint app_line_costs_get_last_line (AppLineCosts *self, const char *file);
 
-/* For a bare name, as the Python tracer records, the one path that has it; else `file`. */
-const char *app_line_costs_complete_path (AppLineCosts *self, const char *file);
-
 /* From -1 to 1: a line's self or total cost against the largest of its kind. */
 double app_line_costs_get_self_heat (AppLineCosts *self, const AppLineCost *cost);
 double app_line_costs_get_total_heat (AppLineCosts *self, const AppLineCost *cost);

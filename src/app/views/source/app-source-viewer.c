@@ -395,9 +395,6 @@ void
 app_source_viewer_set_costs (AppSourceViewer *self, AppLineCosts *costs)
 {
   g_set_object (&self->costs, costs);
-  if (self->place != NULL && costs != NULL &&
-      !g_str_equal (self->place->file, app_line_costs_complete_path (costs, self->place->file)))
-    app_source_viewer_show (self, self->place);
   update (self);
 }
 
@@ -414,9 +411,7 @@ app_source_viewer_show (AppSourceViewer *self, const AppPlace *place)
   g_autoptr (AppPlace) old = g_steal_pointer (&self->place);
 
   if (place != NULL && self->document != NULL)
-    self->place = app_place_new (
-        self->costs != NULL ? app_line_costs_complete_path (self->costs, place->file) : place->file,
-        place->line, place->frame);
+    self->place = app_place_new (place->file, place->line, place->frame);
 
   if (old == NULL || self->place == NULL || !g_str_equal (old->file, self->place->file))
     reload (self);

@@ -106,6 +106,9 @@ TrcJoin trc_join_node (const TrcStore *debug, const char *node, const char *func
 /* For an `EagerLocalExecute: Type` event. */
 TrcJoin trc_join_eager_call (const TrcResolver *resolver, TrcEventRef event);
 
+char *trc_xla_dup_model (const TrcDevice *device);
+GStrv trc_xla_list_versions (const TrcDevice *device);
+
 void trc_xla_list_details (const TrcRecord *record, TrcDetailFunc add, gpointer data);
 TrcOpCost trc_xla_read_cost (const TrcRecord *record);
 TrcKernel trc_xla_read_kernel (const char *launch);

@@ -154,26 +154,6 @@ trc_xla_find_program (const TrcHost *host, guint64 id, const TrcProgram **progra
   return TRUE;
 }
 
-/* A library's files are left out: their base names, such as core.py, recur in every package. */
-static void
-add_paths (GHashTable *paths, const TrcStacks *stacks)
-{
-  TRC_VEC_FOREACH (frame, &stacks->frames)
-    {
-      const char *path = trc_stacks_text (stacks, frame->file);
-      const char *slash = strrchr (path, '/');
-      gpointer known;
-
-      if (slash == NULL || trc_path_is_library (path))
-        continue;
-
-      if (g_hash_table_lookup_extended (paths, slash + 1, NULL, &known) &&
-          g_strcmp0 (known, path) != 0)
-        path = NULL;
-      g_hash_table_insert (paths, (gpointer) (slash + 1), (gpointer) path);
-    }
-}
-
 /* From a base name to the one path in the programs that has it, or to NULL. */
 static gpointer
 list_paths (gpointer host, GCancellable *cancellable, GError **error)
@@ -187,7 +167,7 @@ list_paths (gpointer host, GCancellable *cancellable, GError **error)
   paths = g_hash_table_new (g_str_hash, g_str_equal);
   TRC_VEC_FOREACH (entry, &programs->entries)
     if (ensure_decoded (entry, NULL) && entry->program != NULL)
-      add_paths (paths, entry->program->stacks);
+      trc_stacks_index_paths (entry->program->stacks, paths);
 
   return paths;
 }

@@ -211,12 +211,13 @@ trc_call_tree_list_lines (const TrcCallTree *tree, GCancellable *cancellable, GE
     if (sums[key].total != 0 || sums[key].self != 0)
       {
         const TrcFrame *frame = &tree->stacks->frames.data[sums[key].frame];
+        guint32 function = frame->callee != 0 ? frame->callee : frame->function;
         g_autofree char *name =
             g_strdup_printf ("%s:%u", trc_stacks_text (tree->stacks, frame->file), frame->line);
 
         add_cost_row (table, tree, name, &sums[key]);
         trc_table_add_integer (table, frame->line);
-        trc_table_add_text (table, trc_stacks_text (tree->stacks, frame->function));
+        trc_table_add_text (table, trc_stacks_text (tree->stacks, function));
       }
   return finish (table, error);
 }

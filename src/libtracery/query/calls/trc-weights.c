@@ -113,12 +113,13 @@ make_event_frame (Scale *self, guint32 event, guint32 op)
 {
   const TrcTrack *track = self->selected->track;
   const char *name = trc_event_kind (track, event)->name;
-  TrcResolver resolver = { .stacks = self->stacks };
+  TrcResolver resolver = { .debug = self->model->debug, .stacks = self->stacks };
   TrcFrame frame;
 
   if (!trc_resolver_read_frame (&resolver, (TrcEventRef){ .track = track, .index = event }, &frame))
     return add_named_frame (self, name, strlen (name), op != 0 ? &self->facts->ops.data[op] : NULL);
 
+  frame.callee = frame.function;
   frame.function = trc_strings_add_text (self->stacks->strings, name);
   return trc_stacks_add_frame (self->stacks, &frame);
 }

@@ -4,6 +4,8 @@
 
 #include "trc-headlines.h"
 
+#include "store/trc-dialect.h"
+
 #include <glib/gi18n-lib.h>
 
 #define MAX_LISTED 8
@@ -84,22 +86,6 @@ add_hosts (TrcSentences *self, const TrcStore *store)
   list_finish (&list, self, "hosts", _ ("Hosts"));
 }
 
-static char *
-dup_model (const TrcDevice *device)
-{
-  static const char *const names[] = { "device_type_string", "gpu_device_name", "device_vendor" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    TRC_VEC_FOREACH (arg, &device->args.list)
-      {
-        g_autofree char *name = g_utf8_make_valid (arg->name, arg->name_size);
-
-        if (arg->type == TRC_ARG_TEXT && g_str_equal (name, names[i]))
-          return trc_arg_to_text (arg);
-      }
-  return NULL;
-}
-
 static void
 add_devices (TrcSentences *self, const TrcStore *store)
 {
@@ -109,7 +95,7 @@ add_devices (TrcSentences *self, const TrcStore *store)
   TRC_VEC_FOREACH (device, &store->devices)
     {
       const char *name = trc_say_name (self, (*device)->name);
-      g_autofree char *model = dup_model (*device);
+      g_autofree char *model = (*device)->host->dialect->dup_model (*device);
 
       if ((*device)->n_events == 0)
         continue;
@@ -127,17 +113,12 @@ add_versions (TrcSentences *self, const TrcStore *store)
 
   list_init (&list);
   TRC_VEC_FOREACH (device, &store->devices)
-    TRC_VEC_FOREACH (arg, &(*device)->args.list)
-      {
-        g_autofree char *name = g_utf8_make_valid (arg->name, arg->name_size);
-        g_autofree char *version = NULL;
+    {
+      g_auto (GStrv) versions = (*device)->host->dialect->list_versions (*device);
 
-        if (arg->type != TRC_ARG_TEXT || !g_str_has_suffix (name, "_version"))
-          continue;
-        name[strlen (name) - strlen ("_version")] = '\0';
-        version = trc_arg_to_text (arg);
-        list_add (&list, trc_say_name (self, trc_say (self, "%s %s", name, version)));
-      }
+      for (gsize i = 0; versions[i] != NULL; i++)
+        list_add (&list, trc_say_name (self, versions[i]));
+    }
   list_finish (&list, self, "versions", _ ("Versions"));
 }
 
