@@ -88,6 +88,18 @@ select_step (Cli *cli, TraceryFilter *filter, const char *text, GError **error)
   return FALSE;
 }
 
+/* What is missing from either side would pass for a gain, or hide a loss. */
+static gboolean
+check_complete (TraceryDocument *document, const char *path, GError **error)
+{
+  if (threshold == NULL || !tracery_document_get_incomplete (document))
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
+               _ ("%s could not be read in full, so it cannot pass --fail-above"), path);
+  return FALSE;
+}
+
 /* Without a path of its own, the second part is of the document that is open. */
 static gboolean
 open_part (Cli *cli, Part *part, guint side, GError **error)
@@ -98,12 +110,21 @@ open_part (Cli *cli, Part *part, guint side, GError **error)
     return cli_fail_usage (error, _ ("Choose either a step or a range for each side"));
 
   part->filter = tracery_filter_copy (cli->filter);
-  if ((range_texts[side] != NULL && !select_range (part->filter, range_texts[side], error)) ||
-      (paths[0] != NULL && !cli_open (cli, paths, error)))
+  if (range_texts[side] != NULL && !select_range (part->filter, range_texts[side], error))
     return FALSE;
 
+  if (paths[0] != NULL)
+    {
+      if (!cli_open (cli, paths, error))
+        return FALSE;
+      if (!check_complete (cli->document, paths[0], error))
+        return FALSE;
+    }
+
   part->document = g_object_ref (cli->document);
-  return step_texts[side] == NULL || select_step (cli, part->filter, step_texts[side], error);
+  if (step_texts[side] == NULL)
+    return TRUE;
+  return select_step (cli, part->filter, step_texts[side], error);
 }
 
 static TraceryCallTree *

@@ -36,12 +36,32 @@ describe_items (GListModel *items, const char *const *keys)
   return g_variant_builder_end (&list);
 }
 
+/* The paths of the files that make up the document, as text. */
+static GStrv
+list_paths (TraceryDocument *document)
+{
+  GListModel *files = tracery_document_get_files (document);
+  GStrv paths = g_new0 (char *, g_list_model_get_n_items (files) + 1);
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      if (g_file_is_native (file))
+        paths[i] = g_filename_display_name (g_file_peek_path (file));
+      else
+        paths[i] = g_file_get_parse_name (file);
+    }
+  return paths;
+}
+
 static GVariant *
 describe (TraceryDocument *document)
 {
   static const char *const device_keys[] = { "name", "host", "n_events", NULL };
   static const char *const diagnostic_keys[] = { "name", "count", "message", NULL };
   static const char *const profile_keys[] = { "sample_type", "unit", "n_samples", "total", NULL };
+  g_auto (GStrv) paths = list_paths (document);
   GVariantBuilder info;
 
   g_variant_builder_init (&info, G_VARIANT_TYPE_VARDICT);
@@ -63,6 +83,10 @@ describe (TraceryDocument *document)
   g_variant_builder_add (
       &info, "{sv}", "diagnostics",
       describe_items (tracery_document_get_diagnostics (document), diagnostic_keys));
+  g_variant_builder_add (&info, "{sv}", "files",
+                         g_variant_new_strv ((const char *const *) paths, -1));
+  g_variant_builder_add (&info, "{sv}", "incomplete",
+                         g_variant_new_boolean (tracery_document_get_incomplete (document)));
   return g_variant_ref_sink (g_variant_builder_end (&info));
 }
 
@@ -144,32 +168,68 @@ write_stacks (GOutputStream *stream, TraceryDocument *document, GError **error)
 }
 
 static gboolean
-write_text (GOutputStream *stream, GCancellable *cancellable, gpointer document, GError **error)
+write_events (GOutputStream *stream, TraceryDocument *document, GError **error)
 {
   guint64 n_events = tracery_document_get_n_events (document);
   g_autofree char *count = tracery_format_value ((gint64) n_events, "count");
   g_autofree char *length = tracery_format_value (
       tracery_document_get_end (document) - tracery_document_get_start (document), "picoseconds");
 
-  if (cli_has_samples (document))
-    return write_profiles (stream, document, error);
-  if (tracery_document_get_content (document) == TRACERY_CONTENT_STACKS)
-    return write_stacks (stream, document, error);
-
   /* Translators: a file format, a number and a length of time */
-  return g_output_stream_printf (
-             stream, NULL, NULL, error,
-             ngettext ("%s: %s event in %s\n\n", "%s: %s events in %s\n\n", n_events),
-             tracery_document_get_format (document), count, length) &&
-         write_devices (stream, tracery_document_get_devices (document), error);
+  if (!g_output_stream_printf (
+          stream, NULL, NULL, error,
+          ngettext ("%s: %s event in %s\n\n", "%s: %s events in %s\n\n", n_events),
+          tracery_document_get_format (document), count, length))
+    return FALSE;
+  return write_devices (stream, tracery_document_get_devices (document), error);
+}
+
+static gboolean
+write_files (GOutputStream *stream, TraceryDocument *document, GError **error)
+{
+  g_auto (GStrv) paths = list_paths (document);
+  g_autoptr (CliRows) rows = NULL;
+
+  if (paths[0] == NULL)
+    return TRUE;
+  if (!g_output_stream_printf (stream, NULL, NULL, error, "\n"))
+    return FALSE;
+
+  rows = cli_rows_new (CLI_TEXT, stream);
+  cli_rows_add_column (rows, "file", _ ("File"), CLI_COLUMN_TEXT);
+  for (gsize i = 0; paths[i] != NULL; i++)
+    {
+      cli_rows_text (rows, paths[i]);
+      if (!cli_rows_end_row (rows, error))
+        return FALSE;
+    }
+  return cli_rows_finish (rows, error);
+}
+
+static gboolean
+write_text (GOutputStream *stream, GCancellable *cancellable, gpointer document, GError **error)
+{
+  gboolean done;
+
+  if (cli_has_samples (document))
+    done = write_profiles (stream, document, error);
+  else if (tracery_document_get_content (document) == TRACERY_CONTENT_STACKS)
+    done = write_stacks (stream, document, error);
+  else
+    done = write_events (stream, document, error);
+  if (!done)
+    return FALSE;
+  return write_files (stream, document, error);
 }
 
 static gboolean
 run (Cli *cli, GError **error)
 {
-  return cli_open (cli, cli->arguments, error) &&
-         (cli->format == CLI_TEXT ? cli_write (cli, write_text, cli->document, error)
-                                  : cli_write (cli, write_data, cli, error));
+  if (!cli_open (cli, cli->arguments, error))
+    return FALSE;
+  if (cli->format == CLI_TEXT)
+    return cli_write (cli, write_text, cli->document, error);
+  return cli_write (cli, write_data, cli, error);
 }
 
 const CliCommand cli_info = {

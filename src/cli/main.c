@@ -2,8 +2,10 @@
 
 #include "cli.h"
 
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
+#include <unistd.h>
 
 static const CliCommand *const commands[] = {
   &cli_info,   &cli_summary, &cli_events, &cli_top,   &cli_steps,  &cli_gaps,   &cli_annotate,
@@ -38,11 +40,22 @@ run (const CliCommand *command, char **argv)
   return error->domain == G_OPTION_ERROR ? CLI_EXIT_USAGE : CLI_EXIT_FAILED;
 }
 
+/* The next file to be opened would take the number of a closed standard stream, and
+ * be read or written in its place. A stand-in that is open the wrong way fails instead. */
+static void
+reserve_standard_streams (void)
+{
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl (fd, F_GETFD) < 0)
+      (void) open ("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int
 main (int argc, char **argv)
 {
   const char *name = argc > 1 ? argv[1] : "";
 
+  reserve_standard_streams ();
   (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

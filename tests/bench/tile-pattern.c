@@ -3,7 +3,7 @@
 #include "tile.h"
 
 #include "base/trc-index.h"
-#include "formats/common/trc-container.h"
+#include "load/trc-container.h"
 
 static gint64
 find_stat_key (const Trc__Pb__XPlane *plane, const char *name)
@@ -19,13 +19,11 @@ unpack (const char *path)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GError) error = NULL;
-  g_autoptr (TrcSource) packed = trc_container_open_file (file, NULL, &error);
-  g_autoptr (TrcSource) source = NULL;
-  g_auto (TrcWindow) window = { 0 };
+  g_auto (TrcSpool) spool = { 0 };
   TrcJob job = TRC_JOB_INIT (NULL);
+  g_autoptr (TrcSource) source = trc_container_open (file, &spool, &job, NULL, &error);
+  g_auto (TrcWindow) window = TRC_WINDOW_INIT (source);
 
-  g_assert_no_error (error);
-  window.source = source = trc_container_unwrap (packed, TRC_UNWRAP_ALL, &job, NULL, &error);
   g_assert_no_error (error);
   return trc__pb__xspace__unpack (NULL, trc_source_get_size (source),
                                   trc_window_get (&window, 0, trc_source_get_size (source), NULL));

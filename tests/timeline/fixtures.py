@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: MIT
 """What the tests of the timeline formats share."""
 
+import ctypes
+import os
+
 from harness import TestCase, cli, cli_json
 from xspace import US, Space
 
@@ -13,6 +16,14 @@ def small_space(hostname=None, start_ns=None, stop_ns=None, n_events=3):
     for i in range(n_events):
         line.event(f"step {i % 3}", i * 10 * US, 5 * US, number=i)
     return space
+
+
+def obey_permissions():
+    """As preexec_fn: makes a program that runs as root heed file modes, as any other does."""
+    drop_capability, dac_override, dac_read_search = 24, 1, 2
+    if os.geteuid() == 0:
+        for capability in dac_override, dac_read_search:
+            ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
 
 
 class FormatCase(TestCase):

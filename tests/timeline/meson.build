@@ -29,7 +29,7 @@ foreach name, helpers : c_tests
   )
 endforeach
 
-python_tests = ['bad_input', 'damage', 'folders', 'limits', 'samples', 'trace', 'xspace_rules']
+python_tests = ['bad_input', 'damage', 'folders', 'hosts', 'limits', 'samples', 'trace', 'xspace_rules']
 if get_option('introspection')
   python_tests += 'typelib'
 endif

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 /* Event i starts at 10 i, and has the argument n = i + `bias`. */
@@ -254,11 +255,10 @@ sum_args (gpointer document)
   return GINT_TO_POINTER (sum);
 }
 
+/* The document has 2,000 events. */
 static void
-test_read_from_many_threads (void)
+check_sum_from_threads (TraceryDocument *document)
 {
-  g_autoptr (TraceryLoader) loader = new_loader (2000);
-  g_autoptr (TraceryDocument) document = tracery_loader_load (loader, NULL, NULL);
   GThread *threads[4];
 
   for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
@@ -267,9 +267,75 @@ test_read_from_many_threads (void)
     g_assert_cmpint (GPOINTER_TO_INT (g_thread_join (threads[i])), ==, 1999 * 1000);
 }
 
+static void
+test_read_from_many_threads (void)
+{
+  g_autoptr (TraceryLoader) loader = new_loader (2000);
+  g_autoptr (TraceryDocument) document = tracery_loader_load (loader, NULL, NULL);
+
+  check_sum_from_threads (document);
+}
+
+#define N_HOSTS 40
+#define N_HOST_EVENTS 50
+
+/* Opens more files than stay open. The arguments n of all events are 0 to 1,999.
+ * `first_path` is that of the file that was read first, and so closed first. */
+static TraceryDocument *
+load_many_hosts (char **first_path)
+{
+  static const struct timespec long_ago[2] = { { 1000 }, { 1000 } };
+  g_autoptr (TraceryLoader) loader = tracery_loader_new ();
+  g_autoptr (GFile) first = NULL;
+  TraceryDocument *document;
+
+  for (guint i = 0; i < N_HOSTS; i++)
+    {
+      g_autoptr (GBytes) bytes = build_capture (N_HOST_EVENTS, (gint64) i * N_HOST_EVENTS);
+      g_autofree char *path = test_write_file ("host", bytes);
+      g_autoptr (GFile) file = g_file_new_for_path (path);
+
+      g_assert_no_errno (utimensat (AT_FDCWD, path, long_ago, 0));
+      tracery_loader_add_file (loader, file);
+    }
+
+  document = tracery_loader_load (loader, NULL, NULL);
+  first = g_list_model_get_item (tracery_document_get_files (document), 0);
+  *first_path = g_file_get_path (first);
+  return document;
+}
+
+static void
+test_changed_while_closed (gconstpointer data)
+{
+  Change change = GPOINTER_TO_INT (data);
+  g_autofree char *path = NULL;
+  g_autoptr (TraceryDocument) document = load_many_hosts (&path);
+  g_autoptr (TraceryEvent) event = tracery_document_get_event (document, 30);
+  g_autoptr (GError) error = NULL;
+  int code = change == CHANGE_DELETE ? G_IO_ERROR_NOT_FOUND : G_IO_ERROR_WRONG_ETAG;
+
+  change_file (path, change);
+  g_assert_null (tracery_event_get_args (event, &error));
+  g_assert_error (error, G_IO_ERROR, code);
+  g_assert_true (g_str_has_prefix (error->message, path));
+}
+
+static void
+test_many_files_from_many_threads (void)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (TraceryDocument) document = load_many_hosts (&path);
+
+  check_sum_from_threads (document);
+}
+
 int
 main (int argc, char **argv)
 {
+  struct rlimit descriptors = { .rlim_cur = N_HOSTS, .rlim_max = N_HOSTS };
+
+  g_assert_no_errno (setrlimit (RLIMIT_NOFILE, &descriptors));
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/loader/async", test_async);
   g_test_add_func ("/loader/cancel", test_cancel);
@@ -285,5 +351,14 @@ main (int argc, char **argv)
   g_test_add_data_func ("/loader/while-open/deleted", GINT_TO_POINTER (CHANGE_DELETE),
                         test_changed_while_open);
   g_test_add_func ("/loader/read-from-many-threads", test_read_from_many_threads);
+  g_test_add_data_func ("/loader/while-closed/truncated", GINT_TO_POINTER (CHANGE_TRUNCATE),
+                        test_changed_while_closed);
+  g_test_add_data_func ("/loader/while-closed/overwritten", GINT_TO_POINTER (CHANGE_OVERWRITE),
+                        test_changed_while_closed);
+  g_test_add_data_func ("/loader/while-closed/replaced", GINT_TO_POINTER (CHANGE_REPLACE),
+                        test_changed_while_closed);
+  g_test_add_data_func ("/loader/while-closed/deleted", GINT_TO_POINTER (CHANGE_DELETE),
+                        test_changed_while_closed);
+  g_test_add_func ("/loader/many-files-from-many-threads", test_many_files_from_many_threads);
   return g_test_run ();
 }

@@ -4,6 +4,7 @@
 import gzip
 import os
 import random
+import subprocess
 from pathlib import Path
 
 from fixtures import FormatCase, small_space
@@ -34,6 +35,20 @@ class BadInput(FormatCase):
 
     def test_empty(self):
         self.assert_refused(self.write("empty.xplane.pb", b""), "is empty", "2 GB")
+
+    def test_empty_standard_input(self):
+        for options in {"input": ""}, {"stdin": subprocess.DEVNULL}:
+            message = cli("info", "-", status=1, **options).stderr
+            self.assertIn("stdin: The input is empty", message)
+            self.assertNotIn("2 GB", message)
+
+    def test_closed_standard_input(self):
+        done = cli("info", "-", status=1, preexec_fn=lambda: os.close(0), timeout=60)
+        self.assertIn("stdin: The input is closed", done.stderr)
+
+    def test_folder_with_only_a_dangling_link(self):
+        (self.dir / "h.xplane.pb").symlink_to("gone")
+        self.assert_refused(self.dir, "h.xplane.pb", "No such file")
 
     def test_empty_folder(self):
         self.assert_refused(self.dir, "holds no")

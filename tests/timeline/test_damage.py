@@ -5,6 +5,7 @@ import gzip
 import random
 
 from fixtures import FormatCase, small_space
+from harness import cli, cli_json
 from wire import field, message
 from xspace import US, Space
 
@@ -84,3 +85,37 @@ class Damage(FormatCase):
         packed = bytearray(gzip.compress(bytes(small_space(n_events=20000))))
         packed[-6] ^= 1
         self.assertIn("damaged-compression", self.diagnostics(packed))
+
+
+class Gate(FormatCase):
+    def assert_fails_on_either_side(self, bad):
+        good = self.write("good.xplane.pb", two_planes())
+        self.assertTrue(cli_json("info", bad)[0]["incomplete"])
+        for sides in (good, bad), (bad, good):
+            done = cli("diff", "--fail-above", "1000%", *sides, status=1)
+            self.assertIn(f"{bad} could not be read in full", done.stderr)
+            cli("diff", *sides)
+
+    def test_cut(self):
+        self.assert_fails_on_either_side(self.write("bad", two_planes()[:-200]))
+
+    def test_zeroed_tail(self):
+        data = two_planes()
+        self.assert_fails_on_either_side(self.write("bad", data[:200].ljust(len(data), b"\0")))
+
+    def test_cut_compression(self):
+        self.assert_fails_on_either_side(self.write("bad", gzip.compress(two_planes())[:-4]))
+
+    def test_unread_host(self):
+        self.write("run/a.xplane.pb", two_planes())
+        (self.dir / "run/b.xplane.pb").symlink_to("gone")
+        self.assert_fails_on_either_side(self.dir / "run")
+
+    def test_notes_that_tell_of_no_loss_pass(self):
+        space = small_space()
+        space.errors.append("no GPU library")
+        self.write("run/a.xplane.pb", space)
+        self.write("run/a.xplane.pb.gz", gzip.compress(bytes(space)))
+        info = cli_json("info", self.dir)[0]
+        self.assertEqual((len(info["diagnostics"]), info["incomplete"]), (2, False))
+        cli("diff", "--fail-above", "0%", self.dir, self.dir)

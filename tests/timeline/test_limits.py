@@ -104,6 +104,13 @@ class Limits(FormatCase):
         path = self.write("big.gz", gzip.compress(repeated({2: 0}, MIB)))
         self.assert_refused(path, "cache folder", **capped(disk=MIB))
 
-    def test_unusable_cache_folder(self):
+    def test_without_a_cache_folder_the_content_stays_in_memory(self):
+        for count in 3, MIB:
+            events = message({1: {2: "/host:CPU", 3: field(4, message({2: 0})) * 3}})
+            path = self.write("a.gz", gzip.compress(events + field(3, "x" * count * 3)))
+            info = cli_json("info", path, env={"XDG_CACHE_HOME": str(path)})[0]
+            self.assertEqual(info["n_events"], 3)
+
+    def test_small_content_needs_no_disk(self):
         path = self.write("a.gz", gzip.compress(bytes(small_space())))
-        self.assert_refused(path, "temporary file", env={"XDG_CACHE_HOME": str(path)})
+        self.assertEqual(cli_json("info", path, **capped(disk=0))[0]["n_events"], 3)

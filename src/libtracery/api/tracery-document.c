@@ -2,6 +2,7 @@
 
 #include "trc-object.h"
 
+#include "load/trc-load.h"
 #include "query/sql/trc-sql.h"
 #include "trc-output.h"
 
@@ -155,6 +156,14 @@ tracery_document_class_init (TraceryDocumentClass *klass)
      * What was odd about the files.
      */
     TRC_OBJECT ("diagnostics", g_list_model_get_type, tracery_document_get_diagnostics),
+    /**
+     * TraceryDocument:incomplete:
+     *
+     * Whether some of what was recorded could not be read.
+     *
+     * Since: 1.1
+     */
+    TRC_VALUE ("incomplete", BOOLEAN, tracery_document_get_incomplete),
   };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
@@ -411,6 +420,29 @@ tracery_document_get_diagnostics (TraceryDocument *self)
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
 
   return self->diagnostics;
+}
+
+/**
+ * tracery_document_get_incomplete:
+ * @self: a document
+ *
+ * Gets whether some of what was recorded is missing, because a file is cut,
+ * damaged or unreadable. The diagnostics say which. Damage to the stack frames
+ * beside a capture does not count.
+ *
+ * Returns: whether totals may be too low
+ *
+ * Since: 1.1
+ */
+gboolean
+tracery_document_get_incomplete (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), FALSE);
+
+  if (tracery_document_get_content (self) == TRACERY_CONTENT_STACKS &&
+      trc_load_was_incomplete (self->model->debug))
+    return TRUE;
+  return trc_load_was_incomplete (self->model->store);
 }
 
 /**

@@ -13,7 +13,8 @@
  *
  * Formats are recognised by content, and may be compressed with gzip or zstd.
  * A file that cannot be read among others that can is a diagnostic, not an
- * error.
+ * error. Inputs are read in the order of their paths, however they were added,
+ * and those with the same content count once.
  */
 struct _TraceryLoader
 {
@@ -67,7 +68,7 @@ tracery_loader_class_init (TraceryLoaderClass *klass)
 static void
 tracery_loader_init (TraceryLoader *self)
 {
-  self->inputs = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_unref);
+  self->inputs = trc_inputs_new ();
 }
 
 /**

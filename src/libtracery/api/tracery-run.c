@@ -69,7 +69,8 @@ tracery_run_init (TraceryRun *self)
  * tracery_run_get_name:
  * @self: a run
  *
- * Gets the path from the searched folder to the run's own.
+ * Gets the path from the searched folder to the run's own or, where that holds
+ * several runs, to the run's first file.
  *
  * Returns: the name
  */
@@ -103,6 +104,9 @@ tracery_run_get_time_ns (TraceryRun *self)
  *
  * Gets the files, to be given to a [class@Tracery.Loader].
  *
+ * They include whatever could not be read and may belong to the run, even a
+ * folder, so that the loader reports it.
+ *
  * Returns: (transfer none): a list of [iface@Gio.File]
  */
 GListModel *
@@ -111,6 +115,27 @@ tracery_run_get_files (TraceryRun *self)
   g_return_val_if_fail (TRACERY_IS_RUN (self), NULL);
 
   return self->files;
+}
+
+static TraceryRun *
+run_new (const TrcRun *run)
+{
+  TraceryRun *self = g_object_new (TRACERY_TYPE_RUN, NULL);
+  g_autoptr (GPtrArray) inputs = trc_run_list_inputs (run);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      const TrcInput *input = inputs->pdata[i];
+
+      g_ptr_array_add (files, g_object_ref (input->file));
+    }
+
+  self->name = g_strdup (run->name);
+  self->time_ns = run->time_ns;
+  g_object_unref (self->files);
+  self->files = trc_list_new_for_objects (G_TYPE_FILE, files);
+  return self;
 }
 
 /**
@@ -132,7 +157,8 @@ tracery_run_find_all (GFile *folder, GCancellable *cancellable, GError **error)
 
   g_return_val_if_fail (G_IS_FILE (folder), NULL);
 
-  if ((runs = trc_discover_runs (folder, cancellable, error)) == NULL)
+  runs = trc_discover_runs (folder, NULL, cancellable, error);
+  if (runs == NULL)
     {
       name = g_file_get_parse_name (folder);
       g_prefix_error (error, "%s: ", name);
@@ -142,13 +168,8 @@ tracery_run_find_all (GFile *folder, GCancellable *cancellable, GError **error)
   list = g_list_store_new (TRACERY_TYPE_RUN);
   for (guint i = 0; i < runs->len; i++)
     {
-      const TrcRun *run = runs->pdata[i];
-      g_autoptr (TraceryRun) self = g_object_new (TRACERY_TYPE_RUN, NULL);
+      g_autoptr (TraceryRun) self = run_new (runs->pdata[i]);
 
-      self->name = g_strdup (run->name);
-      self->time_ns = run->time_ns;
-      g_object_unref (self->files);
-      self->files = trc_list_new_for_objects (G_TYPE_FILE, run->files);
       g_list_store_append (list, self);
     }
   return G_LIST_MODEL (list);

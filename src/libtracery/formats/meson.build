@@ -1,9 +1,9 @@
 core_sources += files(
   'common/trc-any-value.c',
-  'common/trc-container.c',
   'common/trc-dictionary.c',
   'common/trc-faults.c',
   'common/trc-format.c',
+  'common/trc-inflate.c',
   'common/trc-message.c',
   'common/trc-wire.c',
   'common/trc-writer.c',
@@ -20,6 +20,7 @@ core_sources += files(
   'trace/trc-trace.c',
   'xspace/trc-xspace-events.c',
   'xspace/trc-xspace-lines.c',
+  'xspace/trc-xspace-ranks.c',
   'xspace/trc-xspace-stats.c',
   'xspace/trc-xspace-survey.c',
   'xspace/trc-xspace.c',

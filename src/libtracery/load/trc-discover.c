@@ -1,168 +1,293 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "trc-discover.h"
-#include "trc-recognise.h"
+/* Groups what a folder holds into runs. */
 
-#include "formats/common/trc-container.h"
+#include "trc-discover.h"
+
+#include "trc-finds.h"
 
 #include <glib/gi18n-lib.h>
 
-#define ATTRIBUTES "standard::name,standard::type,standard::size,time::modified,id::file"
+/* How long after a recording stops its files may still be written. */
+#define WRITING_NS (5 * TRC_MINUTE_NS)
+
+/* The files that one run has in one folder. */
+typedef struct
+{
+  TrcRun *run;
+  gint64 stop_ns; /* 0 for a run without times */
+  gint64 modified_ns;
+  guint n_files;
+} Part;
 
 typedef struct
 {
-  GFile *file;
-  GFile *folder;
-  char *sort_key;
-  const TrcFormat *format;
-  TrcContent content;
-  gint64 modified_ns;
-  gint64 start_ns, stop_ns;
-  TrcRun *run;
-} Candidate;
+  GFile *root;
+  GPtrArray *runs;
+  GPtrArray *unreadable;
+  GHashTable *parts; /* folder → GArray of Part, in the order in which they were made */
+} Grouping;
 
-void
-trc_run_free (TrcRun *run)
+static void
+grouping_clear (Grouping *self)
 {
+  g_clear_pointer (&self->runs, g_ptr_array_unref);
+  g_ptr_array_unref (self->unreadable);
+  g_hash_table_unref (self->parts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Grouping, grouping_clear)
+
+static void
+free_run (gpointer data)
+{
+  TrcRun *run = data;
+
   g_free (run->name);
-  g_ptr_array_unref (run->files);
+  g_ptr_array_unref (run->own);
+  g_clear_pointer (&run->stacks, g_ptr_array_unref);
+  g_ptr_array_unref (run->unreadable);
   g_free (run);
 }
 
-static void
-clear_candidate (gpointer data)
+GPtrArray *
+trc_run_list_inputs (const TrcRun *run)
 {
-  Candidate *candidate = data;
+  const GPtrArray *lists[] = { run->own, run->stacks, run->unreadable };
+  GPtrArray *inputs = trc_inputs_new ();
 
-  g_object_unref (candidate->file);
-  g_object_unref (candidate->folder);
-  g_free (candidate->sort_key);
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (guint j = 0; lists[i] != NULL && j < lists[i]->len; j++)
+      g_ptr_array_add (inputs, trc_input_ref (lists[i]->pdata[j]));
+  return inputs;
 }
 
-static gboolean
-matches_any (const char *name, const char *const *patterns)
+static char *
+dup_name_below (GFile *root, GFile *file)
 {
-  for (; *patterns != NULL; patterns++)
-    if (g_pattern_match_simple (*patterns, name))
-      return TRUE;
-  return FALSE;
+  g_autofree char *name = g_file_get_relative_path (root, file);
+
+  if (name == NULL)
+    name = g_file_get_basename (root);
+  return g_filename_display_name (name);
 }
 
-static TrcSource *
-open_unwrapped (GFile *file, TrcUnwrapMode mode, GCancellable *cancellable)
+static TrcRun *
+add_run (Grouping *self, const TrcFind *first)
 {
-  return trc_container_open (file, mode, &(TrcJob) TRC_JOB_INIT (cancellable), NULL, NULL);
+  TrcRun *run = g_new0 (TrcRun, 1);
+
+  run->name = dup_name_below (self->root, first->folder);
+  run->own = trc_inputs_new ();
+  run->time_ns = first->start_ns > 0 ? first->start_ns : first->modified_ns;
+  run->unreadable = g_ptr_array_ref (self->unreadable);
+  g_ptr_array_add (self->runs, run);
+  return run;
 }
 
-static void
-consider_file (GArray *candidates, GFile *folder, GFileInfo *info, GCancellable *cancellable)
+static Part *
+get_last_part (Grouping *self, GFile *folder)
 {
-  static const char *const neighbours[] = { "*.trace.json.gz",
-                                            "*.hlo_proto.pb",
-                                            "*.SSTABLE",
-                                            "*.overview_page.pb",
-                                            "*.input_pipeline.pb",
-                                            "*.kernel_stats.pb",
-                                            "*.tensorflow_stats.pb",
-                                            "*.op_stats*.pb",
-                                            "*.memory_profile.json.gz",
-                                            "events.out.tfevents.*",
-                                            "._*",
-                                            NULL };
-  /* One of these that cannot be read is kept, so that its user learns why. */
-  static const char *const captures[] = { "*.xplane", "*.xplane.*", NULL };
-  const char *name = g_file_info_get_name (info);
-  g_autoptr (GFile) file = g_file_get_child (folder, name);
-  g_autoptr (TrcSource) head = NULL;
+  GArray *parts = folder != NULL ? g_hash_table_lookup (self->parts, folder) : NULL;
 
-  Candidate candidate = { 0 };
-
-  if (matches_any (name, neighbours))
-    return;
-
-  head = open_unwrapped (file, TRC_UNWRAP_HEAD, cancellable);
-  candidate.format = head != NULL ? trc_format_recognise (head, name, NULL) : NULL;
-  if (candidate.format == NULL && !matches_any (name, captures))
-    return;
-
-  candidate.sort_key = g_file_get_uri (file);
-  candidate.file = g_steal_pointer (&file);
-  candidate.folder = g_object_ref (folder);
-
-  candidate.content = candidate.format != NULL ? candidate.format->content : TRC_CONTENT_EVENTS;
-  candidate.modified_ns = trc_multiply (
-      (gint64) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED), 1000000000);
-  g_array_append_val (candidates, candidate);
+  return parts != NULL ? &g_array_index (parts, Part, parts->len - 1) : NULL;
 }
 
-/* Links are followed, and `seen` keeps them from leading anywhere twice. */
-static gboolean
-is_new (GHashTable *seen, GFileInfo *info)
+static Part *
+add_part (Grouping *self, GFile *folder, TrcRun *run)
 {
-  const char *id = g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE);
+  GArray *parts = g_hash_table_lookup (self->parts, folder);
+  Part part = { .run = run };
 
-  return id == NULL || g_hash_table_add (seen, g_strdup (id));
-}
-
-static gboolean
-search (GFile *root, GArray *candidates, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_object_unref);
-
-  g_ptr_array_add (folders, g_object_ref (root));
-  for (guint i = 0; i < folders->len; i++)
+  if (parts == NULL)
     {
-      g_autoptr (GFileEnumerator) children =
-          g_file_enumerate_children (folders->pdata[i], ATTRIBUTES, G_FILE_QUERY_INFO_NONE,
-                                     cancellable, i == 0 ? error : NULL);
-      GFileInfo *info;
-
-      if (children == NULL && i == 0)
-        return FALSE;
-      while (children != NULL &&
-             g_file_enumerator_iterate (children, &info, NULL, cancellable, NULL) && info != NULL)
-        if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY &&
-            !g_str_equal (g_file_info_get_name (info), ".git") && is_new (seen, info))
-          g_ptr_array_add (folders, g_file_enumerator_get_child (children, info));
-        else if (g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR && is_new (seen, info))
-          consider_file (candidates, folders->pdata[i], info, cancellable);
-
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
+      parts = g_array_new (FALSE, FALSE, sizeof (Part));
+      g_hash_table_insert (self->parts, folder, parts);
     }
-  return TRUE;
+  g_array_append_val (parts, part);
+  return get_last_part (self, folder);
 }
 
-static void
-read_times (Candidate *candidate, GCancellable *cancellable)
-{
-  g_autoptr (TrcSource) source = NULL;
-  g_auto (TrcWindow) window = { 0 };
-
-  if (candidate->format == NULL || candidate->format->peek_times == NULL ||
-      (source = open_unwrapped (candidate->file, TRC_UNWRAP_ALL, cancellable)) == NULL)
-    return;
-
-  window.source = source;
-  candidate->format->peek_times (&window, &candidate->start_ns, &candidate->stop_ns);
-  candidate->stop_ns = MAX (candidate->start_ns, candidate->stop_ns);
-}
-
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strverscmp (((const Candidate *) a)->sort_key, ((const Candidate *) b)->sort_key);
-}
-
-/* Those with times come first, by their start. */
 static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
-  guint64 first = (guint64) ((const Candidate *) a)->start_ns - 1;
-  guint64 second = (guint64) ((const Candidate *) b)->start_ns - 1;
+  return TRC_COMPARE ((*(TrcFind *const *) a)->start_ns, (*(TrcFind *const *) b)->start_ns);
+}
 
-  return first != second ? TRC_COMPARE (first, second) : compare_paths (a, b);
+/* Files whose times overlap make a run. */
+static void
+group_by_time (Grouping *self, GPtrArray *finds)
+{
+  TrcRun *run = NULL;
+  gint64 stop_ns = 0;
+
+  g_ptr_array_sort (finds, compare_starts);
+  for (guint i = 0; i < finds->len; i++)
+    {
+      const TrcFind *find = finds->pdata[i];
+      Part *part = get_last_part (self, find->folder);
+
+      if (run == NULL || find->start_ns > stop_ns)
+        run = add_run (self, find);
+      stop_ns = MAX (stop_ns, find->stop_ns);
+      g_ptr_array_add (run->own, trc_input_ref (find->input));
+
+      if (part == NULL || part->run != run)
+        part = add_part (self, find->folder, run);
+      part->stop_ns = stop_ns;
+      part->modified_ns = MAX (part->modified_ns, find->modified_ns);
+      part->n_files++;
+    }
+}
+
+/* Copying gives files new dates. One that came along with several hosts of a run
+ * is taken for another host, but beside a single capture it may as well be the next. */
+static gboolean
+was_written_with (const TrcFind *find, const Part *part)
+{
+  gint64 earliest_ns = trc_add (find->modified_ns, -WRITING_NS);
+  gint64 latest_ns = trc_add (find->modified_ns, WRITING_NS);
+
+  if (part->stop_ns >= earliest_ns && part->run->time_ns <= latest_ns)
+    return TRUE;
+  return part->n_files > 1 && part->modified_ns >= earliest_ns && part->modified_ns <= latest_ns;
+}
+
+/* A file without times, as a truncated one is, joins the run of its folder that
+ * it was written with. The folder's other such files make one run. */
+static void
+group_by_date (Grouping *self, const TrcFind *find)
+{
+  GArray *parts = g_hash_table_lookup (self->parts, find->folder);
+  const Part *chosen = get_last_part (self, find->folder);
+
+  if (chosen != NULL && chosen->stop_ns != 0)
+    chosen = NULL;
+  for (guint i = 0; parts != NULL && i < parts->len; i++)
+    {
+      const Part *part = &g_array_index (parts, Part, i);
+
+      if (part->stop_ns != 0 && was_written_with (find, part))
+        chosen = part;
+    }
+
+  if (chosen == NULL)
+    chosen = add_part (self, find->folder, add_run (self, find));
+  g_ptr_array_add (chosen->run->own, trc_input_ref (find->input));
+}
+
+/* What will not open is reported with a run of its folder, rather than hiding that run. */
+static void
+place_unopenable (Grouping *self, const TrcFind *find)
+{
+  const Part *part = get_last_part (self, find->folder);
+
+  if (part != NULL)
+    g_ptr_array_add (part->run->own, trc_input_ref (find->input));
+  else if (find->input->failure != NULL)
+    g_ptr_array_add (self->unreadable, trc_input_ref (find->input));
+  else
+    group_by_date (self, find);
+}
+
+static void
+group (Grouping *self, GPtrArray *finds, TrcContent content)
+{
+  g_autoptr (GPtrArray) timed = g_ptr_array_new ();
+  g_autoptr (GPtrArray) untimed = g_ptr_array_new ();
+  g_autoptr (GPtrArray) unopenable = g_ptr_array_new ();
+
+  for (guint i = 0; i < finds->len; i++)
+    {
+      TrcFind *find = finds->pdata[i];
+
+      if (find->is_packed)
+        continue;
+      if (find->format == NULL)
+        g_ptr_array_add (unopenable, find);
+      else if (find->content == content)
+        g_ptr_array_add (find->start_ns > 0 ? timed : untimed, find);
+    }
+
+  group_by_time (self, timed);
+  for (guint i = 0; i < untimed->len; i++)
+    group_by_date (self, untimed->pdata[i]);
+  for (guint i = 0; i < unopenable->len; i++)
+    place_unopenable (self, unopenable->pdata[i]);
+}
+
+/* Cuts a path down to the folder above; FALSE when there is none. */
+static gboolean
+go_up (char *path)
+{
+  char *slash = strrchr (path, '/');
+
+  if (slash == NULL)
+    return FALSE;
+  *slash = '\0';
+  return TRUE;
+}
+
+/* Maps the path of each folder to the stack frame files (TrcInput) anywhere below it. */
+static GHashTable *
+index_stacks (GPtrArray *finds)
+{
+  GHashTable *below =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+
+  for (guint i = 0; i < finds->len; i++)
+    {
+      const TrcFind *find = finds->pdata[i];
+      g_autofree char *path = g_strdup (find->input->name);
+
+      while (find->content == TRC_CONTENT_STACKS && go_up (path))
+        {
+          if (!g_hash_table_contains (below, path))
+            g_hash_table_insert (below, g_strdup (path), trc_inputs_new ());
+          g_ptr_array_add (g_hash_table_lookup (below, path), trc_input_ref (find->input));
+        }
+    }
+  return below;
+}
+
+/* Stack frames describe the program, and so serve each of its runs. In a tree
+ * of several programs, a run's own are the nearest. */
+static void
+add_nearest_stacks (GPtrArray *runs, GPtrArray *finds)
+{
+  g_autoptr (GHashTable) below = index_stacks (finds);
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      TrcRun *run = runs->pdata[i];
+      const TrcInput *first = run->own->pdata[0];
+      g_autofree char *path = g_strdup (first->name);
+      GPtrArray *stacks = NULL;
+
+      while (stacks == NULL && go_up (path))
+        stacks = g_hash_table_lookup (below, path);
+      if (stacks != NULL)
+        run->stacks = g_ptr_array_ref (stacks);
+    }
+}
+
+/* A run that shares its folder with another is named after its first file. */
+static void
+tell_runs_apart (Grouping *self)
+{
+  for (guint i = 0; i < self->runs->len; i++)
+    {
+      TrcRun *run = self->runs->pdata[i];
+      const TrcInput *first = run->own->pdata[0];
+      g_autoptr (GFile) folder = g_file_get_parent (first->file);
+      const GArray *parts = g_hash_table_lookup (self->parts, folder);
+
+      if (parts->len > 1)
+        {
+          g_free (run->name);
+          run->name = dup_name_below (self->root, first->file);
+        }
+    }
 }
 
 static int
@@ -171,133 +296,75 @@ compare_runs (gconstpointer a, gconstpointer b)
   const TrcRun *first = *(TrcRun *const *) a;
   const TrcRun *second = *(TrcRun *const *) b;
 
-  return first->time_ns != second->time_ns ? TRC_COMPARE (second->time_ns, first->time_ns)
-                                           : strverscmp (second->name, first->name);
+  if (first->time_ns != second->time_ns)
+    return TRC_COMPARE (second->time_ns, first->time_ns);
+  return trc_compare_paths (second->name, first->name);
 }
 
-static TrcRun *
-add_run (GPtrArray *runs, GFile *root, const Candidate *first)
-{
-  g_autofree char *relative = g_file_get_relative_path (root, first->folder);
-  g_autofree char *own = g_file_get_basename (root);
-  TrcRun *run = g_new0 (TrcRun, 1);
-
-  run->name = g_filename_display_name (relative != NULL ? relative : own);
-  run->files = g_ptr_array_new_with_free_func (g_object_unref);
-  run->time_ns = first->start_ns > 0 ? first->start_ns : first->modified_ns;
-  g_ptr_array_add (runs, run);
-  return run;
-}
-
-/* Files whose times overlap make a run. One without times, as a truncated file
- * is, joins a run in its own folder. */
 static void
-group (GArray *candidates, TrcContent content, GFile *root, GPtrArray *runs)
+explain_no_runs (Grouping *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GHashTable) by_folder = g_hash_table_new (g_file_hash, (GEqualFunc) g_file_equal);
-  TrcRun *current = NULL;
-  gint64 stop_ns = 0;
+  g_autoptr (GFile) graph = g_file_get_child (self->root, "saved_model.pb");
 
-  g_array_sort (candidates, compare_starts);
-  for (guint i = 0; i < candidates->len; i++)
+  if (self->unreadable->len > 0)
     {
-      Candidate *candidate = &g_array_index (candidates, Candidate, i);
+      const TrcInput *first = self->unreadable->pdata[0];
+      g_autofree char *name = dup_name_below (self->root, first->file);
 
-      if (candidate->content != content)
-        continue;
-      if (candidate->start_ns == 0)
-        current = g_hash_table_lookup (by_folder, candidate->folder);
-      if (current == NULL || candidate->start_ns > stop_ns)
-        current = add_run (runs, root, candidate);
-
-      stop_ns = MAX (stop_ns, candidate->stop_ns);
-      candidate->run = current;
-      g_hash_table_insert (by_folder, candidate->folder, current);
+      g_propagate_prefixed_error (error, g_error_copy (first->failure), "%s: ", name);
     }
-}
-
-/* How many folders deep two files' paths agree. */
-static guint
-count_shared_folders (const char *a, const char *b)
-{
-  guint count = 0;
-
-  for (; *a != '\0' && *a == *b; a++, b++)
-    count += *a == '/';
-  return count;
-}
-
-/* Stack frames describe the program, and so serve each of its runs. In a tree
- * of several programs, a run's own are the nearest. */
-static void
-add_nearest_stacks (TrcRun *run, GArray *candidates)
-{
-  g_autofree char *uri = g_file_get_uri (run->files->pdata[0]);
-  guint n_own = run->files->len, nearest = 0;
-
-  for (guint i = 0; i < candidates->len; i++)
-    {
-      const Candidate *candidate = &g_array_index (candidates, Candidate, i);
-      guint shared;
-
-      if (candidate->content != TRC_CONTENT_STACKS ||
-          (shared = count_shared_folders (uri, candidate->sort_key)) < nearest)
-        continue;
-      if (shared > nearest)
-        g_ptr_array_set_size (run->files, (int) n_own);
-      nearest = shared;
-      g_ptr_array_add (run->files, g_object_ref (candidate->file));
-    }
-}
-
-static void
-explain_empty_folder (GFile *folder, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (GFile) graph = g_file_get_child (folder, "saved_model.pb");
-
-  g_set_error_literal (
-      error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-      g_file_query_exists (graph, cancellable)
-          ? _ ("This SavedModel has no stack frames. Save it with tf.saved_model.SaveOptions(save_debug_info=True)")
-          : _ ("The folder holds no capture, profile or stack frames"));
+  else if (g_file_query_exists (graph, cancellable))
+    g_set_error_literal (
+        error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+        _ ("This SavedModel has no stack frames. Save it with tf.saved_model.SaveOptions(save_debug_info=True)"));
+  else
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                         _ ("The folder holds no capture, profile or stack frames"));
 }
 
 GPtrArray *
-trc_discover_runs (GFile *folder, GCancellable *cancellable, GError **error)
+trc_discover_runs (GFile *folder, gboolean *has_more, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_run_free);
+  g_autoptr (GPtrArray) finds = trc_finds_search (folder, cancellable, error);
+  g_auto (Grouping) self = {
+    .root = folder,
+    .runs = g_ptr_array_new_with_free_func (free_run),
+    .unreadable = trc_inputs_new (),
+    .parts = g_hash_table_new_full (g_file_hash, (GEqualFunc) g_file_equal, NULL,
+                                    (GDestroyNotify) g_array_unref),
+  };
   TrcContent content = TRC_CONTENT_STACKS;
 
-  g_array_set_clear_func (candidates, clear_candidate);
-  if (!search (folder, candidates, cancellable, error))
+  if (finds == NULL)
     return NULL;
-  if (candidates->len == 0)
+  trc_finds_unpack (finds, has_more != NULL, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  for (guint i = 0; i < finds->len; i++)
     {
-      explain_empty_folder (folder, cancellable, error);
+      const TrcFind *find = finds->pdata[i];
+
+      if (find->input->failure == NULL)
+        content = MIN (content, find->content);
+      if (find->is_packed && has_more != NULL)
+        *has_more = TRUE;
+    }
+
+  group (&self, finds, content);
+  if (self.runs->len == 0)
+    {
+      explain_no_runs (&self, cancellable, error);
       return NULL;
     }
 
-  for (guint i = 0; i < candidates->len; i++)
-    {
-      content = MIN (content, g_array_index (candidates, Candidate, i).content);
-      if (candidates->len > 1)
-        read_times (&g_array_index (candidates, Candidate, i), cancellable);
-    }
-  group (candidates, content, folder, runs);
-
-  g_array_sort (candidates, compare_paths);
-  for (guint i = 0; i < candidates->len; i++)
-    {
-      const Candidate *candidate = &g_array_index (candidates, Candidate, i);
-
-      if (candidate->run != NULL)
-        g_ptr_array_add (candidate->run->files, g_object_ref (candidate->file));
-    }
-  for (guint i = 0; content == TRC_CONTENT_EVENTS && i < runs->len; i++)
-    add_nearest_stacks (runs->pdata[i], candidates);
-  g_ptr_array_sort (runs, compare_runs);
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&runs);
+  tell_runs_apart (&self);
+  for (guint i = 0; i < self.runs->len; i++)
+    trc_inputs_sort (((TrcRun *) self.runs->pdata[i])->own);
+  if (content == TRC_CONTENT_EVENTS)
+    add_nearest_stacks (self.runs, finds);
+  g_ptr_array_sort (self.runs, compare_runs);
+  return g_steal_pointer (&self.runs);
 }
 
 GFile *

@@ -3,9 +3,11 @@
 #include "trc-load.h"
 
 #include "dialects/xla/trc-xla.h"
-#include "formats/common/trc-container.h"
-#include "formats/frames/trc-dump.h"
+#include "trc-container.h"
+#include "trc-copies.h"
 #include "trc-discover.h"
+#include "trc-file-set.h"
+#include "trc-host-names.h"
 #include "trc-recognise.h"
 
 #include <errno.h>
@@ -13,52 +15,6 @@
 
 /* The rest of the progress belongs to laying out the tracks. */
 #define IMPORT_SHARE 0.75
-
-TrcInput *
-trc_input_new_for_file (GFile *file)
-{
-  TrcInput *input = g_atomic_rc_box_new0 (TrcInput);
-
-  input->name = g_file_is_native (file) ? g_filename_display_name (g_file_peek_path (file))
-                                        : g_file_get_parse_name (file);
-  input->file = g_object_ref (file);
-  return input;
-}
-
-TrcInput *
-trc_input_new (const char *name, GBytes *bytes, GInputStream *stream)
-{
-  TrcInput *input = g_atomic_rc_box_new0 (TrcInput);
-
-  input->name = g_strdup (name);
-  input->bytes = bytes != NULL ? g_bytes_ref (bytes) : NULL;
-  input->stream = stream != NULL ? g_object_ref (stream) : NULL;
-  return input;
-}
-
-TrcInput *
-trc_input_ref (TrcInput *input)
-{
-  return g_atomic_rc_box_acquire (input);
-}
-
-static void
-clear_input (gpointer data)
-{
-  TrcInput *input = data;
-
-  g_free (input->name);
-  g_clear_object (&input->file);
-  g_clear_pointer (&input->bytes, g_bytes_unref);
-  g_clear_object (&input->stream);
-  g_clear_pointer (&input->set, g_ptr_array_unref);
-}
-
-void
-trc_input_unref (TrcInput *input)
-{
-  g_atomic_rc_box_release_full (input, clear_input);
-}
 
 void
 trc_loaded_clear (TrcLoaded *loaded)
@@ -77,39 +33,108 @@ typedef struct
   TrcStore *main_store; /* takes the diagnostics of the whole load */
   GPtrArray *inputs;    /* with folders replaced by their files */
   GHashTable *seen;     /* GFile */
+  TrcCopies *copies;
+  TrcSpool spool;
 } Load;
 
-/* Takes the file that stands for `file`: a graph's debug info, or the first of a dump's set. */
+static void
+load_clear (Load *load)
+{
+  trc_copies_free (load->copies);
+  g_ptr_array_unref (load->inputs);
+  g_hash_table_unref (load->seen);
+  trc_spool_clear (&load->spool);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, load_clear)
+
+/* Adds the input, unless its path has been named before. */
+static void
+add_input (Load *load, TrcInput *input)
+{
+  if (input->file == NULL || g_hash_table_add (load->seen, g_object_ref (input->file)))
+    g_ptr_array_add (load->inputs, trc_input_ref (input));
+}
+
+/* Takes the file that stands for `file`: a graph's debug info, or the first of a set. */
 static void
 add_file (Load *load, GFile *file)
 {
-  g_autoptr (GPtrArray) set = trc_dump_list_files (file, load->job->cancellable);
+  g_autoptr (GPtrArray) set = trc_file_set_list (file, load->job->cancellable);
   g_autoptr (GFile) debug_info = trc_discover_debug_info (file, load->job->cancellable);
-  TrcInput *input;
+  g_autoptr (TrcInput) input = NULL;
 
   if (set != NULL)
     file = set->pdata[0];
   else if (debug_info != NULL)
     file = debug_info;
-  if (!g_hash_table_add (load->seen, g_object_ref (file)))
-    return;
 
   input = trc_input_new_for_file (file);
   input->set = g_steal_pointer (&set);
-  g_ptr_array_add (load->inputs, input);
+  add_input (load, input);
+}
+
+static void
+add_run (Load *load, const TrcRun *run)
+{
+  g_autoptr (GPtrArray) inputs = trc_run_list_inputs (run);
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      TrcInput *input = inputs->pdata[i];
+
+      if (input->failure != NULL)
+        add_input (load, input);
+      else
+        add_file (load, input->file);
+    }
+}
+
+static gboolean
+add_folder (Load *load, const TrcInput *folder, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  gboolean has_more = FALSE;
+  g_autoptr (GPtrArray) runs =
+      trc_discover_runs (folder->file, &has_more, load->job->cancellable, &failure);
+  const TrcRun *newest;
+
+  if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+    {
+      g_autoptr (TrcInput) unreadable = trc_input_new_failed (folder->file, failure);
+
+      add_input (load, unreadable);
+      return TRUE;
+    }
+  if (runs == NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+
+  newest = runs->pdata[0];
+  if (has_more)
+    trc_store_warn (load->main_store, "newest-run", 1,
+                    _ ("%s holds several runs; the newest was opened: %s"), folder->name,
+                    newest->name);
+  else if (runs->len > 1)
+    trc_store_warn (load->main_store, "newest-run", 1,
+                    g_dngettext (GETTEXT_PACKAGE, "%s holds %u run; the newest was opened: %s",
+                                 "%s holds %u runs; the newest was opened: %s", runs->len),
+                    folder->name, runs->len, newest->name);
+  add_run (load, newest);
+  return TRUE;
 }
 
 static gboolean
 expand (Load *load, TrcInput *input, GError **error)
 {
   g_autoptr (GFileInfo) info = NULL;
-  g_autoptr (GPtrArray) runs = NULL;
   g_autoptr (GError) local_error = NULL;
-  const TrcRun *newest;
 
   if (input->file == NULL)
     {
-      g_ptr_array_add (load->inputs, trc_input_ref (input));
+      add_input (load, input);
       return TRUE;
     }
 
@@ -118,33 +143,29 @@ expand (Load *load, TrcInput *input, GError **error)
                             load->job->cancellable, &local_error);
   if (g_error_matches (local_error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
     return trc_fail (error, G_IO_ERROR_NOT_FOUND, "%s", g_strerror (ENOENT));
-  if (info == NULL || g_file_info_get_file_type (info) != G_FILE_TYPE_DIRECTORY)
-    {
-      add_file (load, input->file);
-      return TRUE;
-    }
+  if (info != NULL && g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_STANDARD_TYPE) ==
+                          G_FILE_TYPE_DIRECTORY)
+    return add_folder (load, input, error);
 
-  if ((runs = trc_discover_runs (input->file, load->job->cancellable, error)) == NULL)
-    return FALSE;
-  newest = runs->pdata[0];
-  if (runs->len > 1)
-    trc_store_warn (load->main_store, "newest-run", 1,
-                    g_dngettext (GETTEXT_PACKAGE, "%s holds %u run; the newest was opened: %s",
-                                 "%s holds %u runs; the newest was opened: %s", runs->len),
-                    input->name, runs->len, newest->name);
-  for (guint i = 0; i < newest->files->len; i++)
-    add_file (load, newest->files->pdata[i]);
+  add_file (load, input->file);
   return TRUE;
 }
 
 static TrcSource *
-open_input (const TrcInput *input, GCancellable *cancellable, GError **error)
+open_input (Load *load, const TrcInput *input, GError **error)
 {
+  GCancellable *cancellable = load->job->cancellable;
+
+  if (input->failure != NULL)
+    {
+      g_propagate_error (error, g_error_copy (input->failure));
+      return NULL;
+    }
   if (input->bytes != NULL)
     return trc_source_new_for_bytes (input->bytes);
   if (input->stream != NULL)
-    return trc_container_open_stream (input->stream, cancellable, error);
-  return trc_container_open_file (input->file, cancellable, error);
+    return trc_container_open_stream (input->stream, &load->spool, cancellable, error);
+  return trc_container_open_file (input->file, &load->spool, cancellable, error);
 }
 
 static gboolean
@@ -183,20 +204,89 @@ import_source (const TrcFormat *format, TrcImport *import, GError **error)
   return done;
 }
 
-static gboolean
-import_input (Load *load, const TrcInput *input, GError **error)
+static void
+record_files (GPtrArray *files, const TrcInput *input)
 {
-  gboolean damaged = FALSE;
-  g_autoptr (TrcSource) stored = open_input (input, load->job->cancellable, error);
-  g_autoptr (TrcSource) source =
-      stored != NULL ? trc_container_unwrap (stored, TRC_UNWRAP_ALL, load->job, &damaged, error)
-                     : NULL;
-  const TrcFormat *format =
-      source != NULL ? trc_format_recognise (source, input->name, error) : NULL;
-  TrcImport import = { load->loaded->store, load->job,   source,
-                       input->file,         input->name, load->options->otlp_layout };
-  GPtrArray *files = load->loaded->files;
+  if (input->file != NULL)
+    g_ptr_array_add (files, g_object_ref (input->file));
+  for (guint i = 1; input->set != NULL && i < input->set->len; i++)
+    g_ptr_array_add (files, g_object_ref (input->set->pdata[i]));
+}
 
+/* Clears `original` unless each further file of the set is a copy too. */
+static gboolean
+check_set_copy (Load *load, const TrcInput *input, const char **original, GError **error)
+{
+  GCancellable *cancellable = load->job->cancellable;
+
+  for (guint i = 1; i < input->set->len; i++)
+    {
+      g_autoptr (TrcSource) member =
+          trc_container_open_file (input->set->pdata[i], &load->spool, cancellable, NULL);
+      const char *earlier = NULL;
+
+      if (member != NULL &&
+          !trc_copies_check (load->copies, member, input->name, &earlier, cancellable, error))
+        return FALSE;
+      if (earlier == NULL)
+        *original = NULL;
+    }
+  return TRUE;
+}
+
+/* Sets `is_copy`, with a note, if the content has been read under another name. */
+static gboolean
+check_copy (Load *load,
+            const TrcInput *input,
+            TrcSource *content,
+            gboolean *is_copy,
+            GError **error)
+{
+  const char *original = NULL;
+
+  if (load->inputs->len == 1)
+    return TRUE;
+  if (!trc_copies_check (load->copies, content, input->name, &original, load->job->cancellable,
+                         error))
+    return FALSE;
+  if (input->set != NULL && !check_set_copy (load, input, &original, error))
+    return FALSE;
+
+  *is_copy = original != NULL;
+  if (*is_copy)
+    trc_store_warn (load->main_store, "duplicate-file", 1,
+                    _ ("%s has the same content as %s, and was counted once"), input->name,
+                    original);
+  return TRUE;
+}
+
+/* Sets `is_read` if the input adds to the document. */
+static gboolean
+import_input (Load *load, const TrcInput *input, gboolean *is_read, GError **error)
+{
+  TrcImport import = {
+    .store = load->loaded->store,
+    .job = load->job,
+    .file_name = input->name,
+    .layout = load->options->otlp_layout,
+  };
+  g_autoptr (TrcSource) stored = open_input (load, input, error);
+  g_autoptr (TrcSource) source = NULL;
+  GPtrArray *files = load->loaded->files;
+  gboolean damaged = FALSE, is_copy = FALSE;
+  const TrcFormat *format;
+  TrcFileSet set;
+
+  if (stored == NULL)
+    return FALSE;
+  import.stored_size = trc_source_get_size (stored);
+  source = trc_container_unwrap (stored, &load->spool, load->job, &damaged, error);
+  if (source == NULL)
+    return FALSE;
+  g_clear_pointer (&stored, trc_source_unref);
+  import.source = source;
+
+  format = trc_format_recognise (source, input->name, error);
   if (format == NULL)
     {
       if (damaged)
@@ -213,16 +303,20 @@ import_input (Load *load, const TrcInput *input, GError **error)
         error, G_IO_ERROR_NOT_SUPPORTED,
         _ ("There are no stack frames here. Choose a SavedModel’s debug info or a debugger dump"));
 
-  import.stored_size = trc_source_get_size (stored);
-  g_clear_pointer (&stored, trc_source_unref);
+  if (!check_copy (load, input, source, &is_copy, error))
+    return FALSE;
+  if (is_copy)
+    return TRUE;
+
+  set = trc_file_set_make (input->file, format, &load->spool);
+  if (input->set != NULL)
+    import.set = &set.base;
   if (!import_source (format, &import, error))
     return FALSE;
 
   trc_import_warn_compression (&import, damaged);
-  if (input->file != NULL)
-    g_ptr_array_add (files, g_object_ref (input->file));
-  for (guint i = 1; input->set != NULL && i < input->set->len; i++)
-    g_ptr_array_add (files, g_object_ref (input->set->pdata[i]));
+  record_files (files, input);
+  *is_read = TRUE;
   return TRUE;
 }
 
@@ -230,7 +324,7 @@ static gboolean
 import_all (Load *load, GError **error)
 {
   g_autoptr (GError) first_error = NULL;
-  guint n_read = 0;
+  gboolean is_any_read = FALSE;
 
   for (guint i = 0; i < load->inputs->len; i++)
     {
@@ -238,11 +332,8 @@ import_all (Load *load, GError **error)
       g_autoptr (GError) local_error = NULL;
 
       load->job->scope = IMPORT_SHARE / load->inputs->len;
-      if (import_input (load, input, &local_error))
-        {
-          n_read++;
-          continue;
-        }
+      if (import_input (load, input, &is_any_read, &local_error))
+        continue;
 
       g_prefix_error (&local_error, "%s: ", input->name);
       if (local_error->code == G_IO_ERROR_CANCELLED || local_error->code == G_IO_ERROR_NO_SPACE)
@@ -257,9 +348,9 @@ import_all (Load *load, GError **error)
         first_error = g_steal_pointer (&local_error);
     }
 
-  if (n_read == 0)
+  if (!is_any_read)
     g_propagate_error (error, g_steal_pointer (&first_error));
-  return n_read > 0;
+  return is_any_read;
 }
 
 gboolean
@@ -269,30 +360,67 @@ trc_load (GPtrArray *inputs,
           TrcLoaded *loaded,
           GError **error)
 {
-  g_autoptr (GPtrArray) expanded =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_unref);
-  g_autoptr (GHashTable) seen =
-      g_hash_table_new_full (g_file_hash, (GEqualFunc) g_file_equal, g_object_unref, NULL);
-  Load load = { loaded, job, options, NULL, expanded, seen };
+  g_auto (Load) load = {
+    .loaded = loaded,
+    .job = job,
+    .options = options,
+    .inputs = trc_inputs_new (),
+    .seen = g_hash_table_new_full (g_file_hash, (GEqualFunc) g_file_equal, g_object_unref, NULL),
+    .copies = trc_copies_new (),
+  };
 
   if (inputs->len == 0)
     return trc_fail (error, G_IO_ERROR_INVALID_ARGUMENT, _ ("There is nothing to open"));
 
-  *loaded = (TrcLoaded){ trc_store_new (), trc_store_new (),
-                         g_ptr_array_new_with_free_func (g_object_unref),
-                         g_ptr_array_new_with_free_func (g_object_unref) };
+  *loaded = (TrcLoaded){
+    .store = trc_store_new (),
+    .debug = trc_store_new (),
+    .files = g_ptr_array_new_with_free_func (g_object_unref),
+    .debug_files = g_ptr_array_new_with_free_func (g_object_unref),
+  };
   loaded->store->dialect = &trc_dialect_xla;
   load.main_store = options->only_stacks ? loaded->debug : loaded->store;
   for (guint i = 0; i < inputs->len; i++)
-    if (!expand (&load, inputs->pdata[i], error))
-      {
-        g_prefix_error (error, "%s: ", ((TrcInput *) inputs->pdata[i])->name);
-        return FALSE;
-      }
+    {
+      TrcInput *input = inputs->pdata[i];
+
+      if (!expand (&load, input, error))
+        {
+          g_prefix_error (error, "%s: ", input->name);
+          return FALSE;
+        }
+    }
+
+  /* Hosts, and so events, are numbered in this order. */
+  trc_inputs_sort (load.inputs);
   if (!import_all (&load, error))
     return FALSE;
+  trc_hosts_tell_apart (loaded->store);
 
   job->scope = 1 - IMPORT_SHARE;
-  return trc_store_finish (loaded->store, job, error) &&
-         trc_store_finish (loaded->debug, job, error);
+  if (!trc_store_finish (loaded->store, job, error))
+    return FALSE;
+  return trc_store_finish (loaded->debug, job, error);
+}
+
+/* Whether a diagnostic says that recorded data is missing from the document. */
+static gboolean
+tells_of_loss (const TrcDiagnostic *diagnostic)
+{
+  static const char *const losses[] = {
+    "bad-reference",   "damaged",           "damaged-compression",
+    "damaged-record",  "incomplete-dump",   "truncated",
+    "unreadable-file", "wrong-value-count", NULL,
+  };
+
+  return g_strv_contains (losses, diagnostic->name);
+}
+
+gboolean
+trc_load_was_incomplete (const TrcStore *store)
+{
+  TRC_VEC_FOREACH (diagnostic, &store->diagnostics)
+    if (tells_of_loss (diagnostic))
+      return TRUE;
+  return FALSE;
 }

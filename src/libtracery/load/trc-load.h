@@ -3,21 +3,7 @@
 #pragma once
 
 #include "store/trc-store.h"
-
-/* One thing to read: a file or folder, bytes or a stream. */
-typedef struct
-{
-  char *name; /* for messages */
-  GFile *file;
-  GBytes *bytes;
-  GInputStream *stream;
-  GPtrArray *set; /* GFile: all that are read with `file`, which is the first; else NULL */
-} TrcInput;
-
-TrcInput *trc_input_new_for_file (GFile *file);
-TrcInput *trc_input_new (const char *name, GBytes *bytes, GInputStream *stream);
-TrcInput *trc_input_ref (TrcInput *input);
-void trc_input_unref (TrcInput *input);
+#include "trc-input.h"
 
 /* Stack frame files have a store of their own, so that others can be attached
  * to the same events later. */
@@ -37,11 +23,15 @@ typedef struct
 } TrcLoadOptions;
 
 /* Reads inputs (TrcInput) into finished stores. Of a folder it takes the newest
- * run. A bad file among good ones is a diagnostic, and not an error. */
+ * run. A bad file among good ones is a diagnostic, and not an error. The result
+ * does not depend on the order of the inputs. */
 gboolean trc_load (GPtrArray *inputs,
                    const TrcLoadOptions *options,
                    TrcJob *job,
                    TrcLoaded *loaded,
                    GError **error);
+
+/* Whether some of what was recorded could not be read into the store. */
+gboolean trc_load_was_incomplete (const TrcStore *store);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcLoaded, trc_loaded_clear)

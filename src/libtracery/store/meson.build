@@ -5,6 +5,7 @@ core_sources += files(
   'trc-facts-read.c',
   'trc-facts-times.c',
   'trc-facts.c',
+  'trc-file.c',
   'trc-gather.c',
   'trc-lane-tree.c',
   'trc-lanes-build.c',

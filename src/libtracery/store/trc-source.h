@@ -3,13 +3,14 @@
 #pragma once
 
 #include "base/trc-limits.h"
-#include "base/trc-memory.h"
+#include "trc-file.h"
 
 /* The bytes of one input, readable from any thread. Files are read with
  * pread(), so that one changed under us gives an error and not SIGBUS. */
 typedef struct _TrcSource TrcSource;
 
-TrcSource *trc_source_new_for_fd (int fd, GError **error);
+TrcSource *trc_source_new_for_path (const char *path, GError **error);
+TrcSource *trc_source_new_for_range (TrcFile *file, guint64 start, guint64 size, GError **error);
 TrcSource *trc_source_new_for_bytes (GBytes *bytes);
 TrcSource *trc_source_ref (TrcSource *source);
 void trc_source_unref (TrcSource *source);

@@ -5,18 +5,33 @@
 #include "store/trc-dialect.h"
 #include "trc-wire.h"
 
-/* What an importer is given. */
+typedef struct _TrcImport TrcImport;
+
+typedef gboolean (*TrcMemberFunc) (TrcImport *member, gpointer data, GError **error);
+
+/* Reaches the files of a format that spreads its content over several. */
 typedef struct
+{
+  /* Opens a member and calls `func`. One that is missing or unreadable is a diagnostic. */
+  gboolean (*read) (const TrcImport *import,
+                    const char *member,
+                    TrcMemberFunc func,
+                    gpointer data,
+                    GError **error);
+} TrcSet;
+
+/* What an importer is given. */
+struct _TrcImport
 {
   TrcStore *store;
   TrcJob *job;
   TrcSource *source;     /* already decompressed */
-  GFile *file;           /* NULL for bytes and streams */
+  const TrcSet *set;     /* NULL when the source stands alone */
   const char *file_name; /* for messages */
   const char *layout;    /* the OTLP layout that the user asked for, or NULL */
   guint64 stored_size;   /* before decompression */
   gboolean is_cut;
-} TrcImport;
+};
 
 /* In the order in which a folder's files are preferred. */
 typedef enum
@@ -37,6 +52,9 @@ typedef struct
 
   /* Optional: when the recording started and stopped, without importing it. */
   void (*peek_times) (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns);
+
+  /* Optional: the last extensions of the files that make a set, ending with NULL. */
+  const char *const *members;
 } TrcFormat;
 
 extern const TrcFormat trc_format_xspace;

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "trc-dump.h"
-
-#include "formats/common/trc-container.h"
+#include "formats/common/trc-format.h"
 #include "trc-frames.h"
 #include "trc-tfrecord.h"
 
@@ -27,20 +25,17 @@ enum
 #define TAG_LINE TRC_BYTES (3)
 
 /* Each comes after those that it refers to. */
-static const struct
-{
-  const char *suffix;
-  guint32 field;
-} members[] = {
-  { "metadata", FIELD_METADATA },   { "source_files", FIELD_SOURCE_FILE },
-  { "stack_frames", FIELD_FRAME },  { "graphs", FIELD_GRAPH_OP },
-  { "execution", FIELD_EXECUTION }, { "graph_execution_traces", FIELD_TENSOR },
+static const char *const member_names[] = {
+  "metadata", "source_files", "stack_frames", "graphs", "execution", "graph_execution_traces", NULL,
+};
+
+/* What the records of each hold. */
+static const guint32 member_fields[] = {
+  FIELD_METADATA, FIELD_SOURCE_FILE, FIELD_FRAME, FIELD_GRAPH_OP, FIELD_EXECUTION, FIELD_TENSOR,
 };
 
 /* Of the progress: four of the files say something about stacks. */
 #define MEMBER_SHARE 0.25
-
-static const char *const compressions[] = { "", ".gz", ".zst" };
 
 typedef struct
 {
@@ -242,88 +237,44 @@ read_records (Importer *self, TrcImport *import, GError **error)
   return trc_import_check_walk (import, &walk);
 }
 
-/* The name that the files of a set share, with its last dot; NULL if `file` is not named like one.
- */
-static char *
-dup_stem (GFile *file)
+static gboolean
+read_member (TrcImport *member, gpointer self, GError **error)
 {
-  g_autofree char *name = g_file_get_basename (file);
-
-  for (gsize i = 0; name != NULL && i < G_N_ELEMENTS (members); i++)
-    for (gsize j = 0; j < G_N_ELEMENTS (compressions); j++)
-      {
-        g_autofree char *ending = g_strconcat (".", members[i].suffix, compressions[j], NULL);
-
-        if (g_str_has_suffix (name, ending))
-          return g_strndup (name, strlen (name) - strlen (ending) + 1);
-      }
-  return NULL;
-}
-
-static GFile *
-find_member (GFile *file, const char *stem, gsize member, GCancellable *cancellable)
-{
-  g_autoptr (GFile) folder = g_file_get_parent (file);
-
-  for (gsize i = 0; folder != NULL && i < G_N_ELEMENTS (compressions); i++)
-    {
-      g_autofree char *name = g_strconcat (stem, members[member].suffix, compressions[i], NULL);
-      g_autoptr (GFile) child = g_file_get_child (folder, name);
-
-      if (g_file_query_file_type (child, G_FILE_QUERY_INFO_NONE, cancellable) ==
-          G_FILE_TYPE_REGULAR)
-        return g_steal_pointer (&child);
-    }
-  return NULL;
+  return read_records (self, member, error);
 }
 
 static gboolean
-read_member (Importer *self, const char *stem, gsize member, GError **error)
+read_members (Importer *self, TrcImport *import, GError **error)
 {
-  TrcImport import = *self->frames.import;
-  g_autoptr (GFile) file = find_member (import.file, stem, member, import.job->cancellable);
-  g_autoptr (TrcSource) source = NULL;
-  g_autoptr (GError) local_error = NULL;
-  g_autofree char *name = NULL;
-  gboolean damaged = FALSE;
-
-  if (file == NULL)
+  for (gsize i = 0; i < G_N_ELEMENTS (member_fields); i++)
     {
-      trc_store_warn (
-          self->store, "incomplete-dump", 1,
-          _ ("%s: the dump’s .%s file is missing or out of reach. Open the folder that holds all its files"),
-          import.file_name, members[member].suffix);
-      return TRUE;
-    }
+      if (member_fields[i] == FIELD_METADATA || member_fields[i] == FIELD_TENSOR)
+        continue;
 
-  import.file_name = name = g_file_get_parse_name (file);
-  source = trc_container_open (file, TRC_UNWRAP_ALL, import.job, &damaged, &local_error);
-  if (source == NULL)
-    {
-      trc_store_warn (self->store, "unreadable-file", 1, "%s: %s", name, local_error->message);
-      return !g_cancellable_set_error_if_cancelled (import.job->cancellable, error);
+      self->field = member_fields[i];
+      if (!import->set->read (import, member_names[i], read_member, self, error))
+        return FALSE;
     }
-
-  import.source = source;
-  trc_import_warn_compression (&import, damaged);
-  self->field = members[member].field;
-  return read_records (self, &import, error);
+  return TRUE;
 }
 
 static gboolean
 import_dump (TrcImport *import, GError **error)
 {
-  g_auto (Importer) self = { { import }, import->store, trc_strings_new () };
-  g_autofree char *stem = import->file != NULL ? dup_stem (import->file) : NULL;
+  g_auto (Importer) self = {
+    .frames = { .import = import },
+    .store = import->store,
+    .frame_ids = trc_strings_new (),
+  };
+  gboolean done;
 
-  if (stem == NULL && !read_records (&self, import, error))
+  if (import->set != NULL)
+    done = read_members (&self, import, error);
+  else
+    done = read_records (&self, import, error);
+  if (!done || !trc_frames_finish (&self.frames, error))
     return FALSE;
-  for (gsize i = 0; stem != NULL && i < G_N_ELEMENTS (members); i++)
-    if (members[i].field != FIELD_METADATA && members[i].field != FIELD_TENSOR &&
-        !read_member (&self, stem, i, error))
-      return FALSE;
-
-  return trc_frames_finish (&self.frames, error) && trc_strings_check (self.frame_ids, error);
+  return trc_strings_check (self.frame_ids, error);
 }
 
 /* TensorBoard's event logs have the same framing, and text where a dump has its metadata. */
@@ -352,38 +303,10 @@ recognise_dump (TrcWindow *window)
          trc_field_number (&field) <= FIELD_LAST;
 }
 
-static gboolean
-is_recognised (GFile *file, GCancellable *cancellable)
-{
-  TrcJob job = TRC_JOB_INIT (cancellable);
-  g_autoptr (TrcSource) head = trc_container_open (file, TRC_UNWRAP_HEAD, &job, NULL, NULL);
-  g_auto (TrcWindow) window = TRC_WINDOW_INIT (head);
-
-  return head != NULL && recognise_dump (&window);
-}
-
-GPtrArray *
-trc_dump_list_files (GFile *file, GCancellable *cancellable)
-{
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autofree char *stem = dup_stem (file);
-  gboolean is_dump = FALSE;
-
-  for (gsize i = 0; stem != NULL && i < G_N_ELEMENTS (members); i++)
-    {
-      GFile *member = find_member (file, stem, i, cancellable);
-      gboolean leads = member != NULL && !is_dump && is_recognised (member, cancellable);
-
-      if (member != NULL)
-        g_ptr_array_insert (files, leads ? 0 : -1, member);
-      is_dump |= leads;
-    }
-  return is_dump ? g_steal_pointer (&files) : NULL;
-}
-
 const TrcFormat trc_format_tfdbg = {
-  "tfdbg",
-  TRC_CONTENT_STACKS,
-  recognise_dump,
-  import_dump,
+  .id = "tfdbg",
+  .content = TRC_CONTENT_STACKS,
+  .recognise = recognise_dump,
+  .import = import_dump,
+  .members = member_names,
 };

@@ -6,7 +6,7 @@
 
 #include "trc-otlp.h"
 
-#include "formats/common/trc-container.h"
+#include "formats/common/trc-inflate.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -355,9 +355,7 @@ static TrcSource *
 open_record (TrcWindow *window,
              guint64 offset,
              guint64 size,
-             TrcUnwrapMode mode,
-             TrcJob *job,
-             gboolean *damaged,
+             TrcInflation *inflation,
              GError **error)
 {
   g_autoptr (GBytes) bytes = NULL;
@@ -368,16 +366,19 @@ open_record (TrcWindow *window,
     return NULL;
   bytes = g_bytes_new_static (wire.pos, size);
   source = trc_source_new_for_bytes (bytes);
-  return trc_container_unwrap (source, mode, job, damaged, error);
+  if (!trc_is_compressed (source))
+    return g_steal_pointer (&source);
+
+  inflation->limit = trc_inflate_limit (size);
+  return trc_inflate_in_memory (inflation, source, error);
 }
 
 static gboolean
 read_record (Importer *self, TrcWindow *window, guint64 offset, guint64 size, GError **error)
 {
   GError *failure = NULL;
-  gboolean damaged = FALSE;
-  g_autoptr (TrcSource) record = open_record (window, offset, size, TRC_UNWRAP_IN_MEMORY,
-                                              self->import->job, &damaged, &failure);
+  TrcInflation inflation = { .cancellable = self->import->job->cancellable };
+  g_autoptr (TrcSource) record = open_record (window, offset, size, &inflation, &failure);
 
   if (record == NULL)
     return survive (self, failure, error);
@@ -385,7 +386,8 @@ read_record (Importer *self, TrcWindow *window, guint64 offset, guint64 size, GE
     return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
                      _ ("The compressed records grow past the limit of %d times their size"),
                      TRC_MAX_INFLATE_RATIO);
-  return damaged ? lose_damaged_record (self, offset) : read_plain (self, record, error);
+  return inflation.is_damaged ? lose_damaged_record (self, offset)
+                              : read_plain (self, record, error);
 }
 
 static gboolean
@@ -412,7 +414,7 @@ trc_otlp_identify (TrcWindow *window)
 {
   guint64 end = trc_source_get_size (window->source), offset = 0;
   TrcOtlpSignal signal = TRC_OTLP_NOTHING;
-  TrcJob job = TRC_JOB_INIT (NULL);
+  TrcInflation inflation = { .only_head = TRUE };
   gboolean is_json;
 
   if (!is_framed (window))
@@ -424,7 +426,7 @@ trc_otlp_identify (TrcWindow *window)
       guint64 size = read_prefix (window, offset);
       g_autoptr (TrcSource) record =
           open_record (window, offset, MIN (MIN (size, JSON_HEAD_SIZE), end - offset - PREFIX_SIZE),
-                       TRC_UNWRAP_HEAD, &job, NULL, NULL);
+                       &inflation, NULL);
       g_auto (TrcWindow) inner = TRC_WINDOW_INIT (record);
       TrcOtlpSignal found = record != NULL ? identify_plain (&inner, &is_json) : TRC_OTLP_NOTHING;
 
@@ -468,9 +470,7 @@ read_file (Importer *self, GError **error)
 static gboolean
 import_otlp (TrcImport *import, GError **error)
 {
-  Importer self = { import,
-                    .inflatable = (gint64) MAX (TRC_MAX_INFLATE_FLOOR,
-                                                import->stored_size * TRC_MAX_INFLATE_RATIO) };
+  Importer self = { import, .inflatable = (gint64) trc_inflate_limit (import->stored_size) };
   gboolean done = read_file (&self, error);
 
   g_clear_error (&self.first_loss);

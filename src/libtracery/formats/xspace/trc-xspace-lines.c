@@ -98,23 +98,43 @@ place_lines (TrcSurvey *survey, TrcImport *import, GError **error)
 }
 
 static void
-set_bases (TrcSurvey *survey, TrcHost *host)
+set_host_bases (TrcHost *host, TrcLine *lines, gsize n_lines)
 {
-  gint64 earliest_ns = G_MAXINT64;
-  gboolean any_unix = FALSE;
+  gint64 earliest_ns = 0;
 
-  TRC_VEC_FOREACH (line, &survey->lines)
-    if (line->timestamp_ns >= UNIX_BASE_NS)
-      {
-        earliest_ns = MIN (earliest_ns, line->timestamp_ns);
-        any_unix = TRUE;
-      }
-  if (host->start_ns == 0 && any_unix)
+  for (gsize i = 0; i < n_lines; i++)
+    if (lines[i].timestamp_ns >= UNIX_BASE_NS &&
+        (earliest_ns == 0 || lines[i].timestamp_ns < earliest_ns))
+      earliest_ns = lines[i].timestamp_ns;
+  if (host->start_ns == 0)
     host->start_ns = earliest_ns;
 
-  TRC_VEC_FOREACH (line, &survey->lines)
-    line->base_ps = trc_multiply (
-        line->timestamp_ns - (line->timestamp_ns >= UNIX_BASE_NS ? host->start_ns : 0), 1000);
+  for (gsize i = 0; i < n_lines; i++)
+    {
+      gint64 base_ns = lines[i].timestamp_ns;
+
+      if (base_ns >= UNIX_BASE_NS)
+        base_ns -= host->start_ns;
+      lines[i].base_ps = trc_multiply (base_ns, 1000);
+    }
+}
+
+/* The lines of one host follow one another. */
+static void
+set_bases (TrcSurvey *survey, TrcStore *store)
+{
+  TrcLine *lines = survey->lines.data;
+  gsize first = 0;
+
+  for (gsize end = 1; end <= survey->lines.len; end++)
+    {
+      const TrcHost *host = lines[first].plane->device->host;
+
+      if (end < survey->lines.len && lines[end].plane->device->host == host)
+        continue;
+      set_host_bases (store->hosts->pdata[host->number], lines + first, end - first);
+      first = end;
+    }
 }
 
 static gboolean
@@ -162,11 +182,7 @@ close_gaps (TrcSurvey *survey, GError **error)
 }
 
 gboolean
-trc_xlines_import (TrcImport *import,
-                   TrcHost *host,
-                   TrcPlane *planes,
-                   gsize n_planes,
-                   GError **error)
+trc_xlines_import (TrcImport *import, TrcPlane *planes, gsize n_planes, GError **error)
 {
   g_auto (TrcSurvey) survey = { 0 };
 
@@ -177,7 +193,7 @@ trc_xlines_import (TrcImport *import,
 
   if (!trc_survey_run (&survey, import, error) || !place_lines (&survey, import, error))
     return FALSE;
-  set_bases (&survey, host);
+  set_bases (&survey, import->store);
   if (!allocate_tracks (&survey, planes, n_planes, error) ||
       !trc_xevents_decode (&survey, import, error) || !close_gaps (&survey, error))
     return FALSE;

@@ -60,14 +60,22 @@ typedef struct
   TrcIdMap event_ids;        /* a metadata id's number is its kind */
   TRC_VEC (guint8) is_async; /* by kind, where the metadata says so */
   TRC_VEC (TrcExtent) lines;
+
+  gint64 start_ns, stop_ns; /* of the recording, in the one plane that says; else 0 */
+  gsize n_hostnames_before; /* in the file */
 } TrcPlane;
 
+/* Gives each plane's device its host, and each host its name and times. A file has
+ * one host, `first_host`, unless the files of several ranks were joined to make it.
+ * `hostnames` are string ids. */
+void trc_xranks_assign (TrcImport *import,
+                        TrcHost *first_host,
+                        const TrcPlane *planes,
+                        gsize n_planes,
+                        const TrcIds *hostnames);
+
 /* Reads the lines of all the planes of a file into tracks, on every core. */
-gboolean trc_xlines_import (TrcImport *import,
-                            TrcHost *host,
-                            TrcPlane *planes,
-                            gsize n_planes,
-                            GError **error);
+gboolean trc_xlines_import (TrcImport *import, TrcPlane *planes, gsize n_planes, GError **error);
 
 /* A stretch of one line that a thread can handle by itself. */
 typedef struct

@@ -13,6 +13,7 @@ typedef struct
   TrcHost *host;
   TrcWindow window;
   TRC_VEC (TrcPlane) planes;
+  TrcIds hostnames;
   gsize n_lines;
   TrcDamage damage;
 } Importer;
@@ -27,6 +28,7 @@ importer_clear (Importer *self)
       trc_vec_clear (&plane->lines);
     }
   trc_vec_clear (&self->planes);
+  trc_vec_clear (&self->hostnames);
   trc_window_clear (&self->window);
 }
 
@@ -230,7 +232,8 @@ read_plane (Importer *self, TrcFileWire wire, GError **error)
     return FALSE;
   device->decoder = &trc_xspace_decoder;
   device->tables = g_new0 (TrcStatTable, 1);
-  if (!trc_vec_push (&self->planes, (TrcPlane){ device }))
+  if (!trc_vec_push (&self->planes,
+                     (TrcPlane){ .device = device, .n_hostnames_before = self->hostnames.len }))
     return trc_fail_memory (error);
 
   plane = &trc_vec_last (&self->planes);
@@ -239,15 +242,13 @@ read_plane (Importer *self, TrcFileWire wire, GError **error)
       !read_plane_stats (self, device, wire, error))
     return FALSE;
 
-  self->host->start_ns =
-      MAX (0, trc_args_integer_or (&device->args, TRC_KEY_START_TIME, self->host->start_ns));
-  self->host->stop_ns =
-      MAX (0, trc_args_integer_or (&device->args, TRC_KEY_STOP_TIME, self->host->stop_ns));
+  plane->start_ns = MAX (0, trc_args_integer_or (&device->args, TRC_KEY_START_TIME, 0));
+  plane->stop_ns = MAX (0, trc_args_integer_or (&device->args, TRC_KEY_STOP_TIME, 0));
   return !(device->keys & TRC_KEY_BIT (TRC_KEY_ASYNC)) || find_async_kinds (self, plane, error);
 }
 
 static gboolean
-read_note (Importer *self, TrcFileWire *wire, TrcField *field, gboolean *named, GError **error)
+read_note (Importer *self, TrcFileWire *wire, TrcField *field, GError **error)
 {
   TrcStore *store = self->import->store;
   guint32 id;
@@ -260,18 +261,14 @@ read_note (Importer *self, TrcFileWire *wire, TrcField *field, gboolean *named, 
   if (field->tag != TRC_BYTES (4))
     trc_store_warn (store, field->tag == TRC_BYTES (2) ? "recorder-error" : "recorder-warning", 1,
                     "%s", trc_strings_get (store->strings, id));
-  else if (!*named)
-    {
-      self->host->name = trc_strings_get (store->strings, id);
-      *named = TRUE;
-    }
+  else if (!trc_vec_push (&self->hostnames, id))
+    return trc_fail_memory (error);
   return TRUE;
 }
 
 static gboolean
 read_space (Importer *self, TrcFileWire wire, GError **error)
 {
-  gboolean named = FALSE;
   TrcField field;
 
   while (trc_file_wire_next (&wire, &field, error))
@@ -286,7 +283,7 @@ read_space (Importer *self, TrcFileWire wire, GError **error)
       {
         if (trc_field_type (&field) != TRC_WIRE_BYTES)
           trc_damage_add (&self->damage, 1, wire.field_offset);
-        else if (!read_note (self, &wire, &field, &named, error))
+        else if (!read_note (self, &wire, &field, error))
           return FALSE;
       }
   return trc_import_check_walk (self->import, &wire);
@@ -304,7 +301,8 @@ import_with (TrcImport *import,
   if (!read (&self, trc_file_wire_all (&self.window), error))
     return FALSE;
   trc_import_warn_damaged (import, self.damage);
-  return trc_xlines_import (import, self.host, self.planes.data, self.planes.len, error);
+  trc_xranks_assign (import, self.host, self.planes.data, self.planes.len, &self.hostnames);
+  return trc_xlines_import (import, self.planes.data, self.planes.len, error);
 }
 
 static gboolean
@@ -397,8 +395,15 @@ peek_times (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns)
           field_starts_with (&plane, &name, "Task Environment"))
         read_plane (&self, plane, NULL);
     }
-  *start_ns = self.host->start_ns;
-  *stop_ns = self.host->stop_ns;
+
+  *start_ns = 0;
+  *stop_ns = 0;
+  TRC_VEC_FOREACH (plane, &self.planes)
+    {
+      if (plane->start_ns > 0 && (*start_ns == 0 || plane->start_ns < *start_ns))
+        *start_ns = plane->start_ns;
+      *stop_ns = MAX (*stop_ns, plane->stop_ns);
+    }
 }
 
 const TrcFormat trc_format_xspace = { "xspace", TRC_CONTENT_EVENTS, recognise_xspace, import_xspace,

@@ -4,10 +4,7 @@
 
 #include "store/trc-source.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <sys/stat.h>
 
 /* Python looks for an encoding's name in the first two lines. */
 #define COOKIE_PATTERN "\\A(?:[^\\n]*\\n)?[ \\t]*#[^\\n]*?coding[:=][ \\t]*([-\\w.]+)"
@@ -24,35 +21,10 @@ check_size (guint64 size, GError **error)
                    TRC_MAX_TEXT_SIZE >> 20);
 }
 
-/* Opening a device can have effects, so the type is checked first. Should the
- * file be swapped after that, opening does not block, and its size is 0. */
-static int
-open_regular (const char *path, GError **error)
-{
-  struct stat info;
-  int fd = -1, code;
-
-  if (stat (path, &info) == 0)
-    {
-      if (!S_ISREG (info.st_mode))
-        {
-          g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
-                       _ ("This is not a regular file"));
-          return -1;
-        }
-      fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    }
-  code = errno;
-  if (fd < 0)
-    g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
-  return fd;
-}
-
 GBytes *
 trc_text_read (const char *path, GError **error)
 {
-  int fd = open_regular (path, error);
-  g_autoptr (TrcSource) source = fd >= 0 ? trc_source_new_for_fd (fd, error) : NULL;
+  g_autoptr (TrcSource) source = trc_source_new_for_path (path, error);
   g_auto (TrcWindow) window = TRC_WINDOW_INIT (source);
   const guint8 *data;
 

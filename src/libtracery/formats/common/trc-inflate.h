@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "store/trc-source.h"
+
+/* One layer of gzip or zstd, around a whole file or one record of it. */
+
+typedef struct
+{
+  GCancellable *cancellable;
+  guint64 limit;       /* more content than this is an error */
+  gboolean only_head;  /* stops when there is enough to recognise the content */
+  gboolean is_damaged; /* set when the data is cut or damaged; what came before is kept */
+} TrcInflation;
+
+/* Takes the next piece of content, which stands for `n_stored` compressed bytes. */
+typedef gboolean (*TrcInflateFunc) (const guint8 *content,
+                                    gsize size,
+                                    gsize n_stored,
+                                    gpointer data,
+                                    GError **error);
+
+gboolean trc_is_compressed (TrcSource *source);
+
+/* How far compressed data of a size may grow. */
+guint64 trc_inflate_limit (guint64 stored_size);
+
+/* The source must be compressed. */
+gboolean trc_inflate (TrcInflation *inflation,
+                      TrcSource *source,
+                      TrcInflateFunc func,
+                      gpointer data,
+                      GError **error);
+TrcSource *trc_inflate_in_memory (TrcInflation *inflation, TrcSource *source, GError **error);

@@ -1,0 +1,315 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Walks a folder and keeps what can be opened, and what cannot be told. */
+
+#include "trc-finds.h"
+
+#include "formats/common/trc-inflate.h"
+#include "trc-container.h"
+#include "trc-recognise.h"
+
+#define ATTRIBUTES                                                                                 \
+  "standard::name,standard::type,standard::is-symlink,time::modified,time::modified-usec,id::file"
+
+/* What lies beside captures and is none. */
+static const char *const neighbours[] = {
+  "*.trace.json.gz",
+  "*.hlo_proto.pb",
+  "*.SSTABLE",
+  "*.overview_page.pb",
+  "*.input_pipeline.pb",
+  "*.kernel_stats.pb",
+  "*.tensorflow_stats.pb",
+  "*.op_stats*.pb",
+  "*.memory_profile.json.gz",
+  "events.out.tfevents.*",
+  NULL,
+};
+
+/* One of these that is not recognised is kept, so that its user learns why. */
+static const char *const captures[] = { "*.xplane", "*.xplane.*", NULL };
+
+/* Anything else that cannot be read may have been a capture, and is reported. */
+static const char *const unmissed[] = { "*.log", "*.txt", "*.py", "*.yaml", "lost+found", NULL };
+
+typedef struct
+{
+  GCancellable *cancellable;
+  GPtrArray *finds;
+  GHashTable *seen; /* the ids of the folders that were entered */
+
+  /* Of Folder. A folder is found under its own name before any link to it, and
+   * hidden ones are entered only if there is nothing elsewhere. */
+  GQueue plain, linked, hidden;
+} Search;
+
+typedef struct
+{
+  GFile *file;
+  char *id;
+} Folder;
+
+static void
+folder_free (Folder *folder)
+{
+  g_object_unref (folder->file);
+  g_free (folder->id);
+  g_free (folder);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Folder, folder_free)
+
+static void
+search_clear (Search *search)
+{
+  g_clear_pointer (&search->finds, g_ptr_array_unref);
+  g_hash_table_unref (search->seen);
+  g_queue_clear_full (&search->plain, (GDestroyNotify) folder_free);
+  g_queue_clear_full (&search->linked, (GDestroyNotify) folder_free);
+  g_queue_clear_full (&search->hidden, (GDestroyNotify) folder_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Search, search_clear)
+
+static void
+free_find (gpointer data)
+{
+  TrcFind *find = data;
+
+  trc_input_unref (find->input);
+  g_clear_object (&find->folder);
+  g_free (find);
+}
+
+static gboolean
+matches_any (const char *name, const char *const *patterns)
+{
+  for (; *patterns != NULL; patterns++)
+    if (g_pattern_match_simple (*patterns, name))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+add_unreadable (Search *search, GFile *file, GFile *folder, const GError *failure)
+{
+  g_autofree char *name = g_file_get_basename (file);
+  TrcFind *find;
+
+  if (name[0] == '.' || matches_any (name, unmissed))
+    return;
+
+  find = g_new0 (TrcFind, 1);
+  find->input = trc_input_new_failed (file, failure);
+  g_set_object (&find->folder, folder);
+  g_ptr_array_add (search->finds, find);
+}
+
+static void
+recognise (TrcFind *find, TrcSource *source)
+{
+  find->format = trc_format_recognise (source, "", NULL);
+  find->content = find->format != NULL ? find->format->content : TRC_CONTENT_EVENTS;
+}
+
+void
+trc_find_identify (TrcFind *find, TrcSource *content)
+{
+  g_auto (TrcWindow) window = TRC_WINDOW_INIT (content);
+
+  recognise (find, content);
+  if (find->format == NULL || find->format->peek_times == NULL)
+    return;
+
+  find->format->peek_times (&window, &find->start_ns, &find->stop_ns);
+  find->stop_ns = MAX (find->start_ns, find->stop_ns);
+}
+
+static void
+identify_by_head (TrcFind *find, TrcSource *stored, GCancellable *cancellable)
+{
+  g_autoptr (TrcSource) head = trc_container_unwrap_head (stored, cancellable);
+
+  if (head != NULL)
+    recognise (find, head);
+  find->is_packed = find->format != NULL && find->format->peek_times != NULL;
+}
+
+static gint64
+get_modified_ns (GFileInfo *info)
+{
+  guint64 seconds = g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED);
+  guint32 microseconds =
+      g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC);
+
+  return trc_add (trc_multiply ((gint64) seconds, 1000000000), (gint64) microseconds * 1000);
+}
+
+static void
+consider_file (Search *search, GFile *file, GFile *folder, GFileInfo *info)
+{
+  gboolean has_capture_name = matches_any (g_file_info_get_name (info), captures);
+  g_auto (TrcSpool) spool = { 0 };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TrcSource) stored =
+      trc_container_open_file (file, &spool, search->cancellable, &error);
+  TrcFind find = { .content = TRC_CONTENT_EVENTS, .modified_ns = get_modified_ns (info) };
+
+  if (stored == NULL)
+    {
+      add_unreadable (search, file, folder, error);
+      return;
+    }
+
+  if (!trc_is_compressed (stored))
+    trc_find_identify (&find, stored);
+  else if (has_capture_name)
+    find.is_packed = TRUE;
+  else
+    identify_by_head (&find, stored, search->cancellable);
+  if (find.format == NULL && !has_capture_name)
+    return;
+
+  find.input = trc_input_new_for_file (file);
+  find.folder = g_object_ref (folder);
+  g_ptr_array_add (search->finds, g_memdup2 (&find, sizeof find));
+}
+
+static void
+queue_folder (GQueue *queue, GFile *file, GFileInfo *info)
+{
+  Folder *folder = g_new0 (Folder, 1);
+
+  folder->file = g_object_ref (file);
+  folder->id = g_strdup (g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE));
+  g_queue_push_tail (queue, folder);
+}
+
+static void
+consider_folder (Search *search, GFile *file, GFileInfo *info)
+{
+  const char *name = g_file_info_get_name (info);
+
+  if (g_str_equal (name, ".git"))
+    return;
+
+  if (name[0] == '.')
+    queue_folder (&search->hidden, file, info);
+  else if (g_file_info_get_attribute_boolean (info, G_FILE_ATTRIBUTE_STANDARD_IS_SYMLINK))
+    queue_folder (&search->linked, file, info);
+  else
+    queue_folder (&search->plain, file, info);
+}
+
+static void
+consider (Search *search, GFile *folder, GFileInfo *info)
+{
+  const char *name = g_file_info_get_name (info);
+  g_autoptr (GFile) child = g_file_get_child (folder, name);
+  GFileType type = g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_STANDARD_TYPE);
+
+  /* Links are followed, so one that is still a link leads nowhere, and fails to open.
+   * Hidden files are what copying leaves while it is under way. */
+  if (type == G_FILE_TYPE_DIRECTORY)
+    consider_folder (search, child, info);
+  else if (type != G_FILE_TYPE_SPECIAL && name[0] != '.' && !matches_any (name, neighbours))
+    consider_file (search, child, folder, info);
+}
+
+static int
+compare_infos (gconstpointer a, gconstpointer b)
+{
+  return strcmp (g_file_info_get_name (*(GFileInfo *const *) a),
+                 g_file_info_get_name (*(GFileInfo *const *) b));
+}
+
+static gboolean
+enter (Search *search, GFile *folder, GError **error)
+{
+  g_autoptr (GPtrArray) infos = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GFileEnumerator) children = g_file_enumerate_children (
+      folder, ATTRIBUTES, G_FILE_QUERY_INFO_NONE, search->cancellable, error);
+
+  if (children == NULL)
+    return FALSE;
+
+  while (TRUE)
+    {
+      GFileInfo *info;
+
+      if (!g_file_enumerator_iterate (children, &info, NULL, search->cancellable, error))
+        return FALSE;
+      if (info == NULL)
+        break;
+      g_ptr_array_add (infos, g_object_ref (info));
+    }
+
+  /* Which of two links to a folder is taken must not depend on the file system. */
+  g_ptr_array_sort (infos, compare_infos);
+  for (guint i = 0; i < infos->len && !g_cancellable_is_cancelled (search->cancellable); i++)
+    consider (search, folder, infos->pdata[i]);
+  return TRUE;
+}
+
+static Folder *
+take_next_folder (Search *search)
+{
+  if (search->plain.length > 0)
+    return g_queue_pop_head (&search->plain);
+  if (search->linked.length > 0)
+    return g_queue_pop_head (&search->linked);
+  if (search->finds->len > 0)
+    return NULL;
+
+  search->plain = search->hidden;
+  g_queue_init (&search->hidden);
+  return g_queue_pop_head (&search->plain);
+}
+
+static gboolean
+is_new (Search *search, const char *id)
+{
+  return id == NULL || g_hash_table_add (search->seen, g_strdup (id));
+}
+
+static int
+compare_finds (gconstpointer a, gconstpointer b)
+{
+  const TrcFind *first = *(TrcFind *const *) a;
+  const TrcFind *second = *(TrcFind *const *) b;
+
+  return trc_compare_paths (first->input->name, second->input->name);
+}
+
+GPtrArray *
+trc_finds_search (GFile *root, GCancellable *cancellable, GError **error)
+{
+  g_auto (Search) search = {
+    .cancellable = cancellable,
+    .finds = g_ptr_array_new_with_free_func (free_find),
+    .seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+  };
+  g_autoptr (GFileInfo) info =
+      g_file_query_info (root, ATTRIBUTES, G_FILE_QUERY_INFO_NONE, cancellable, error);
+
+  if (info == NULL)
+    return NULL;
+  is_new (&search, g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE));
+  if (!enter (&search, root, error))
+    return NULL;
+
+  while (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    {
+      g_autoptr (Folder) folder = take_next_folder (&search);
+      g_autoptr (GError) failure = NULL;
+
+      if (folder == NULL)
+        {
+          g_ptr_array_sort (search.finds, compare_finds);
+          return g_steal_pointer (&search.finds);
+        }
+      if (is_new (&search, folder->id) && !enter (&search, folder->file, &failure))
+        add_unreadable (&search, folder->file, NULL, failure);
+    }
+  return NULL;
+}
