@@ -304,23 +304,25 @@ test_point (gpointer widget, double x, double y)
 
 /* Actions follow one another faster than a person's, so two presses would make a double click. */
 static void
-press_singly (const char *command)
+forbid_double_clicks (void)
 {
-  GtkSettings *settings = gtk_settings_get_default ();
-  int double_click_ms;
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
+}
 
-  g_object_get (settings, "gtk-double-click-time", &double_click_ms, NULL);
-  g_object_set (settings, "gtk-double-click-time", 0, NULL);
-  test_input ("%s", command);
-  g_object_set (settings, "gtk-double-click-time", double_click_ms, NULL);
+static void
+allow_double_clicks (void)
+{
+  gtk_settings_reset_property (gtk_settings_get_default (), "gtk-double-click-time");
 }
 
 void
 test_click (gpointer widget, double x, double y)
 {
+  forbid_double_clicks ();
   move_pointer (widget, x, y);
-  press_singly ("click --delay 0 1");
+  test_input ("click --delay 0 1");
   test_settle ();
+  allow_double_clicks ();
 }
 
 void
@@ -332,12 +334,14 @@ test_click_middle_of (gpointer widget)
 void
 test_drag (gpointer widget, double x, double y, double to_x, double to_y)
 {
+  forbid_double_clicks ();
   move_pointer (widget, x, y);
-  press_singly ("mousedown 1");
+  test_input ("mousedown 1");
   move_pointer (widget, (x + to_x) / 2, (y + to_y) / 2);
   move_pointer (widget, to_x, to_y);
   test_input ("mouseup 1");
   test_settle ();
+  allow_double_clicks ();
 }
 
 void

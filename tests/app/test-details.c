@@ -103,8 +103,6 @@ test_totals (void)
 
   test_click_middle_of (test_find_text (get_details (window), "Count"));
   assert_row (window, 0, "gemm", "count", 2, 0.5);
-  /* Any sooner, this would be the second half of a double click. */
-  test_run_for (600);
   test_click_middle_of (test_find_text (get_details (window), "Count"));
   assert_row (window, 0, "relu", "count", 1, 0.5);
 
