@@ -15,6 +15,8 @@ def count_cases(test: dict) -> Counter:
     lines = re.findall(r"^ok \d.*", test["stdout"], re.MULTILINE)
     if not lines:
         return Counter(["skipped" if test["result"] == "SKIP" else "passed"])
+    # A case that one pass is told to leave out is counted in the others.
+    lines = [line for line in lines if "# SKIP by request" not in line]
     return Counter("skipped" if "# SKIP" in line else "passed" for line in lines)
 
 

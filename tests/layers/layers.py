@@ -30,8 +30,9 @@ XLA_NAME = re.compile(
     r"|Iterator::|backend_compile|ThreadpoolListener|PjitFunction|ExecutorState::"
 )
 # By the start of a path and of a name. The store declares the keys that formats and dialects
-# share, and two of our own derived tracks are named as XProf names them.
+# share, TRC_KEY_OTHER stands for no name, and two of our derived tracks have XProf's names.
 NAMES_ALLOWED = [
+    ("", "TRC_KEY_OTHER"),
     ("libtracery/formats/", ""),
     ("libtracery/dialects/", ""),
     ("libtracery/store/trc-args.", "TRC_KEY_"),

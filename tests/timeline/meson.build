@@ -11,7 +11,7 @@ c_tests = {
 
 # ThreadSanitizer leaves out the slow cases that use one thread, or threads just as another case does.
 skipped_by_tsan = {
-  'lanes': ['-s', '/lanes/long-flat', '-s', '/lanes/long-crowded', '-s', '/lanes/long-nested'],
+  'lanes': ['-s', '/lanes/long-flat', '-s', '/lanes/long-crowded', '-s', '/lanes/long-overhung'],
   'loader': ['-s', '/loader/cut-at-every-byte', '-s', '/loader/every-byte-corrupted'],
   'sort': ['-s', '/sort/items'],
   'walk': ['-s', '/walk/short-lines'],
