@@ -10,7 +10,7 @@ static char *range_texts[2];
 
 static const GOptionEntry options[] = {
   { "fail-above", 0, 0, G_OPTION_ARG_STRING, &threshold,
-    N_ ("Exit with status 3 if the total or the mean step grew by more, such as 5%"),
+    N_ ("Exit with status 3 if the step, or else the total, grew by more, such as 5%"),
     N_ ("PERCENT") },
   { "before-step", 0, 0, G_OPTION_ARG_STRING, &step_texts[0], N_ ("Take only this step of BEFORE"),
     "N" },
@@ -149,23 +149,45 @@ compare (Cli *cli, Part *before, Part *after, GError **error)
   return tracery_comparison_new_for_trees (first, second, cli->grouping, NULL, error);
 }
 
-/* Tells of one overall figure, if people read the output or it fails the check. */
 static void
-judge (Cli *cli, const char *label, gint64 before, gint64 after, const char *unit, double limit)
+report_figure (const char *label, gint64 before, gint64 after, const char *unit)
 {
-  double growth = before != 0 ? ((double) after - (double) before) / fabs ((double) before)
-                  : after > 0 ? G_MAXFLOAT
-                              : 0;
   g_autofree char *first = tracery_format_value (before, unit);
   g_autofree char *second = tracery_format_value (after, unit);
-  g_autofree char *line =
-      before != 0 ? g_strdup_printf ("%s: %s → %s (%+.3g%%)", label, first, second, 100 * growth)
-                  : g_strdup_printf ("%s: %s → %s", label, first, second);
+  g_autoptr (GString) line = g_string_new (NULL);
 
-  if (growth > limit)
-    cli->status = CLI_EXIT_REGRESSION;
-  if (growth > limit || cli->format == CLI_TEXT)
-    cli_report (growth > limit ? _ ("regression: ") : "", line);
+  g_string_printf (line, "%s: %s → %s", label, first, second);
+  if (before != 0)
+    g_string_append_printf (line, " (%+.3g%%)",
+                            100 * ((double) after - (double) before) / fabs ((double) before));
+  cli_report ("", line->str);
+}
+
+/* Tells of the overall figures, if people read the output or they fail the check. */
+static void
+judge (Cli *cli, TraceryComparison *comparison, double limit)
+{
+  gboolean per_step = tracery_comparison_get_per_step (comparison);
+  double growth = tracery_comparison_get_growth (comparison);
+  g_autofree char *verdict = NULL;
+
+  if (growth <= limit && cli->format != CLI_TEXT)
+    return;
+
+  if (per_step)
+    report_figure (_ ("Mean step"), tracery_comparison_get_mean_step_before (comparison),
+                   tracery_comparison_get_mean_step_after (comparison), "picoseconds");
+  report_figure (per_step ? _ ("All rows, per step") : _ ("All rows"),
+                 tracery_comparison_get_total_before (comparison),
+                 tracery_comparison_get_total_after (comparison),
+                 tracery_comparison_get_unit (comparison));
+  if (growth <= limit)
+    return;
+
+  verdict =
+      g_strdup_printf (_ ("it grew by %.3g%%, and the limit is %.3g%%"), 100 * growth, 100 * limit);
+  cli_report (_ ("regression: "), verdict);
+  cli->status = CLI_EXIT_REGRESSION;
 }
 
 static gboolean
@@ -175,7 +197,6 @@ run (Cli *cli, GError **error)
   g_autoptr (TraceryComparison) comparison = NULL;
   g_auto (Part) before = { 0 };
   g_auto (Part) after = { 0 };
-  gboolean per_step;
   double limit;
 
   if (n_paths != 2 && !(n_paths == 1 && (step_texts[1] != NULL || range_texts[1] != NULL)))
@@ -186,14 +207,7 @@ run (Cli *cli, GError **error)
       (comparison = compare (cli, &before, &after, error)) == NULL)
     return FALSE;
 
-  per_step = tracery_comparison_get_per_step (comparison);
-  if (per_step)
-    judge (cli, _ ("Mean step"), tracery_comparison_get_mean_step_before (comparison),
-           tracery_comparison_get_mean_step_after (comparison), "picoseconds", limit);
-  judge (cli, per_step ? _ ("All rows, per step") : _ ("All rows"),
-         tracery_comparison_get_total_before (comparison),
-         tracery_comparison_get_total_after (comparison), tracery_comparison_get_unit (comparison),
-         limit);
+  judge (cli, comparison, limit);
 
   cli->other_document = g_object_ref (before.document);
   return cli_table_output (cli, g_object_ref (tracery_comparison_get_table (comparison)), error);

@@ -1,12 +1,4 @@
 test(
-  'intervals',
-  executable('test-intervals', 'test-intervals.c', dependencies: libtest_dep),
-  env: test_env,
-  protocol: 'tap',
-  suite: 'analysis',
-)
-
-test(
   'cancel',
   executable(
     'test-cancel',

@@ -2,21 +2,19 @@
 
 #pragma once
 
-#include "base/trc-sort.h"
+#include "trc-counters.h"
 #include "trc-model.h"
 
-typedef struct
-{
-  TrcTrack track;         /* its tags hold event ids in place of file offsets */
-  const TrcTrack *source; /* NULL for a row of the whole device */
-
-} TrcDerivedTrack;
+/* The structure that follows from the facts: runs, steps, how devices spent them, counters and
+ * derived tracks. docs/analysis.md gives the rules. Immutable once it is made. */
 
 typedef enum
 {
   TRC_STEPS_ANNOTATED,
-  TRC_STEPS_STORED,   /* on a device's own Steps track */
-  TRC_STEPS_INFERRED, /* from the runs of the main module */
+  TRC_STEPS_STORED,   /* on a device's own row of steps */
+  TRC_STEPS_CALLS,    /* from the host's outermost calls */
+  TRC_STEPS_INFERRED, /* from the runs of programs */
+  TRC_STEPS_NAMED,    /* from events that the user named */
 } TrcStepOrigin;
 
 typedef struct
@@ -24,99 +22,131 @@ typedef struct
   const TrcHost *host;
   const char *name;
   gint64 number;
-  gint64 start_ps, end_ps;
+  gint64 start_ps;
+  gint64 end_ps;
   guint64 event;
+  guint32 track; /* of the event */
   TrcStepOrigin origin;
+  gboolean is_partial; /* the last, which lacks the wait that follows the others */
+  gboolean is_outlier;
+  gsize median; /* the position of the middle step of its host and name */
 } TrcStep;
+
+typedef TRC_VEC (TrcStep) TrcSteps;
 
 const char *trc_step_get_origin_name (const TrcStep *step);
 
-/* How one device spent one step, or with no steps its whole active time. */
+static inline gint64
+trc_step_get_duration (const TrcStep *step)
+{
+  return step->end_ps - step->start_ps;
+}
+
+/* One execution of a program on one processor. */
 typedef struct
 {
-  const TrcDevice *device;
-  guint32 step; /* TRC_NONE without steps */
-  gint64 start_ps, end_ps;
-  gint64 work_start_ps, work_end_ps; /* of what the step launched there; equal for nothing */
+  const char *module; /* within a host, equal names have one address */
+  guint64 id;         /* as in the facts' `runs`; 0 for none */
+  gint64 start_ps;
+  gint64 end_ps;
+  gint64 first_op_ps; /* the same as the above, unless it has no op; then these cross */
+  gint64 last_op_end_ps;
+  gint64 op_ps;
+  TrcEventRef event;  /* its own, or else its first op */
+  TrcEventRef launch; /* without a track if it has none, or its ops have their own */
+} TrcRun;
+
+/* A stretch of a processor's time, and how it was spent. */
+typedef struct
+{
+  guint32 step; /* among its host's; TRC_NONE without steps */
+  gint64 start_ps;
+  gint64 end_ps;
   gint64 class_ps[TRC_N_OP_CLASSES]; /* each instant counted once */
   gint64 communication_ps;           /* hidden behind compute or not */
 } TrcSplit;
 
+/* What a processor did. Times are on its own clock. Empty for one that takes no part. */
 typedef struct
 {
-  const TrcDevice *device;
-  gint64 start_ps, end_ps;
+  const TrcProcessor *processor;
+  TRC_VEC (TrcRun) runs;     /* by start */
+  TRC_VEC (TrcSplit) splits; /* of its window in each step, in the order of the steps */
+  TRC_VEC (gint64) edges;    /* of those windows, in order */
+  TrcSplit total;            /* of their union, as if that were in one piece */
+  gint64 outside_ps;         /* of work in none of them */
+  gint64 lead_ps;            /* how far its clock is ahead of the host's */
+  gboolean has_launches;
+  gboolean has_guessed_launches; /* runs were paired with calls by their order alone */
+} TrcActivity;
+
+typedef struct
+{
+  const TrcActivity *activity;
+  gint64 start_ps;
+  gint64 end_ps;
 } TrcGap;
 
 typedef TRC_VEC (TrcGap) TrcGaps;
 
 typedef struct
 {
-  const TrcDevice *device;
-  const char *name;
-  const char *unit; /* "bytes" for an allocator */
-  gboolean is_memory;
-  TrcSortItems samples; /* a time's sort key and an event id, in time order */
-  double *tree;         /* of maxima, whose second half is the samples' values */
-  gsize peak;           /* the first sample with the highest value */
-  double lowest;
-} TrcCounter;
+  gsize first_step;
+  gsize end_step;
+  gint64 median_step_ps; /* over all names; 0 without steps */
+  gboolean ignores_markers;
+  TRC_VEC (TrcEventRef) compilations; /* the outermost, by start */
+} TrcHostAnalysis;
 
-/* What takes a pass over every event's arguments. Immutable once it is made. */
+typedef struct _TrcSpanNames TrcSpanNames;
+
+typedef struct
+{
+  TrcTrack track;              /* the places of its events are the ids of those they begin with */
+  const TrcTrack *source;      /* NULL for a row of a whole processor */
+  const TrcActivity *activity; /* NULL for a row of regions */
+  const TrcAnalysis *analysis;
+  guint32 n_levels;   /* how deep its spans nest, which is nearly always the number of its lanes */
+  guint32 first_kind; /* of a row of steps or regions */
+  TrcOnce laid_out;
+} TrcDerivedTrack;
+
 struct _TrcAnalysis
 {
   const TrcFacts *facts;
+  const TrcProcessors *processors;
   TrcStrings *strings;
-
-  TRC_VEC (TrcStep) steps;       /* by host, then in time order */
-  TRC_VEC (TrcSplit) splits;     /* by device, then by step */
-  TrcGaps gaps;                  /* the longest first */
+  TrcHostAnalysis *hosts;  /* by number */
+  TrcActivity *activities; /* by processor */
+  TrcChanges *runs; /* by track: what tells an op's run from others of its processor; 0 for none */
+  TrcSteps steps;   /* by host, then in time order */
+  TrcGaps gaps;     /* the longest first */
   TRC_VEC (TrcCounter) counters; /* by device */
   TRC_VEC (TrcKind) kinds;       /* of all derived tracks */
-  TRC_VEC (TrcTrack *) tracks;   /* TrcDerivedTrack, by device and then by source */
+  TrcSpanNames *span_names;
+  TRC_VEC (TrcTrack *) tracks; /* TrcDerivedTrack; a device's virtual devices come before it */
 };
 
 TrcAnalysis *trc_analysis_new (const TrcModel *model, GCancellable *cancellable, GError **error);
 void trc_analysis_free (TrcAnalysis *analysis);
 
-/* The stages, each in its own file and in this order. */
-typedef struct
-{
-  const TrcStore *store;
-  const TrcFacts *facts;
-  TrcAnalysis *analysis;
-  GCancellable *cancellable;
-} TrcStage;
-
-gboolean trc_counters_build (const TrcStage *stage, GError **error);
-gboolean trc_steps_build (const TrcStage *stage, GError **error);
-gboolean trc_splits_build (const TrcStage *stage, GError **error);
-gboolean trc_derived_build (const TrcStage *stage, GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcAnalysis, trc_analysis_free)
 
 /* The steps of a host are from `first` up to the result. */
-gsize trc_analysis_find_steps (const TrcAnalysis *analysis, const TrcHost *host, gsize *first);
-gsize trc_analysis_find_splits (const TrcAnalysis *analysis, const TrcDevice *device, gsize *first);
-
-static inline gint64
-trc_counter_time (const TrcCounter *counter, gsize sample)
-{
-  return trc_sort_key_value (counter->samples.data[sample].key);
-}
-
-static inline double
-trc_counter_value (const TrcCounter *counter, gsize sample)
-{
-  return counter->tree[counter->samples.len + sample];
-}
-
-/* How many samples lie before a time. */
 static inline gsize
-trc_counter_search (const TrcCounter *counter, gint64 time_ps)
+trc_analysis_find_steps (const TrcAnalysis *analysis, const TrcHost *host, gsize *first)
 {
-  return trc_sort_search (counter->samples.data, counter->samples.len, trc_sort_key (time_ps));
+  *first = analysis->hosts[host->number].first_step;
+  return analysis->hosts[host->number].end_step;
 }
 
-/* The highest value of the samples from `first` up to `end`. */
-double trc_counter_find_max (const TrcCounter *counter, gsize first, gsize end);
-char *trc_counter_format (const TrcCounter *counter, double value);
-char *trc_counter_dup_title (const TrcCounter *counter);
+/* NULL for a window without a step. */
+static inline const TrcStep *
+trc_analysis_get_step (const TrcAnalysis *analysis,
+                       const TrcActivity *activity,
+                       const TrcSplit *split)
+{
+  const TrcHostAnalysis *host = &analysis->hosts[activity->processor->device->host->number];
+
+  return split->step != TRC_NONE ? &analysis->steps.data[host->first_step + split->step] : NULL;
+}

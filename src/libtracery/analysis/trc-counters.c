@@ -3,7 +3,7 @@
 /* Turns allocator events and counter lines into series. */
 
 #include "base/trc-units.h"
-#include "trc-analysis.h"
+#include "trc-stages.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,407 +1,353 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Makes the tracks that a capture implies but does not store. */
+/* Decides which derived tracks there are, and counts their events. */
 
-#include "trc-analysis.h"
+#include "trc-derived.h"
 
-#include "store/trc-lanes.h"
+#include "trc-stages.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MAX_LEVELS 64
-#define FIRST_OP_ROW TRC_ROW_MODULES
-#define N_OP_ROWS (TRC_ROW_SOURCE - TRC_ROW_MODULES + 1)
-
 /* These are XProf's names, and scripts select tracks by them. */
-static const char *const row_names[] = { "",
-                                         "Steps",
-                                         "XLA Modules",
-                                         "XLA Ops",
-                                         "Framework Ops",
-                                         "Framework Name Scope",
-                                         "Source code",
-                                         "Thread Pool" };
+static const char *const row_names[] = {
+  [TRC_ROW_STEPS] = "Steps",
+  [TRC_ROW_MODULES] = "XLA Modules",
+  [TRC_ROW_INSTRUCTIONS] = "XLA Ops",
+  [TRC_ROW_FRAMEWORK_OPS] = "Framework Ops",
+  [TRC_ROW_SCOPES] = "Framework Name Scope",
+  [TRC_ROW_SOURCE] = "Source code",
+  [TRC_ROW_REGIONS] = "Thread Pool",
+};
 
-/* What an op is called on one row: a kind for each level. */
 typedef struct
 {
-  guint32 first;
-  guint32 count;
-} Path;
+  guint64 n_spans;
+  guint32 n_levels;
+} Size;
+
+typedef struct
+{
+  Size rows[TRC_N_OP_ROWS];
+} Sizes;
 
 typedef struct
 {
   const TrcStage *stage;
-  TrcIndex kind_keys;
-  TrcIds levels;
-  Path *paths; /* by op, then by row */
-  guint32 region_kind;
-  gboolean out_of_memory;
-} Builder;
+  guint *rows;         /* by processor: a bit for each row of ops that it needs */
+  Sizes *of_track;     /* from the ops of the device itself */
+  Sizes *of_processor; /* of virtual devices, over all tracks */
+  guint32 *n_regions;  /* by track */
+  guint32 *step_kinds; /* by host: the kind of its first step */
+  GMutex lock;         /* guards `of_processor` */
+} Planner;
 
 static void
-builder_clear (Builder *self)
+planner_clear (Planner *self)
 {
-  trc_index_clear (&self->kind_keys);
-  trc_vec_clear (&self->levels);
-  g_free (self->paths);
+  g_free (self->rows);
+  g_free (self->of_track);
+  g_free (self->of_processor);
+  g_free (self->n_regions);
+  g_free (self->step_kinds);
+  g_mutex_clear (&self->lock);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Planner, planner_clear)
 
-static guint32
-add_kind (Builder *self, const char *name, gsize length, const char *long_name)
+/* Old files store some rows, and those are not derived again. */
+static void
+choose_rows (Planner *self, const TrcDevice *device)
 {
-  TrcAnalysis *analysis = self->stage->analysis;
-  guint32 name_id = trc_strings_add (analysis->strings, name, length);
-  guint32 long_name_id = trc_strings_add_text (analysis->strings, long_name);
-  guint32 number = trc_index_add (&self->kind_keys, trc_pair (name_id, long_name_id));
-
-  if (number < analysis->kinds.len)
-    return number;
-  if (number >= TRC_MAX_KINDS ||
-      !trc_vec_push (&analysis->kinds, trc_kind_make (analysis->strings, long_name_id, name_id)))
-    {
-      self->out_of_memory = TRUE;
-      return 0;
-    }
-
-  return number;
-}
-
-static Path
-add_path (Builder *self, const char *text, const char *separator, const char *long_name)
-{
-  Path path = { (guint32) self->levels.len };
-
-  while (*text != '\0' && path.count < MAX_LEVELS)
-    {
-      const char *end = separator != NULL ? strstr (text, separator) : NULL;
-      gsize length = end != NULL ? (gsize) (end - text) : strlen (text);
-      guint32 kind = add_kind (self, text, length, long_name);
-
-      if (!trc_vec_push (&self->levels, kind))
-        self->out_of_memory = TRUE;
-      else
-        path.count++;
-      text += length + (end != NULL ? strlen (separator) : 0);
-    }
-  return path;
-}
-
-static Path
-make_path (Builder *self, const TrcOp *op, TrcRowType type)
-{
-  const TrcStacks *stacks = self->stage->facts->stacks;
-  const TrcFrame *frame = &stacks->frames.data[op->frame];
-  g_autofree char *location = NULL;
-  const char *slash;
-
-  switch (type)
-    {
-    case TRC_ROW_MODULES:
-      return add_path (self, trc_stacks_text (stacks, op->module), NULL, NULL);
-    case TRC_ROW_INSTRUCTIONS:
-      return add_path (self, trc_stacks_text (stacks, op->instruction), "::", NULL);
-    case TRC_ROW_FRAMEWORK_OPS:
-      return add_path (self, trc_stacks_text (stacks, op->type), NULL,
-                       trc_stacks_text (stacks, op->path));
-    case TRC_ROW_SCOPES:
-      return add_path (self, trc_stacks_text (stacks, op->scope), "/", NULL);
-    default:
-      if (frame->file == 0)
-        return (Path){ 0 };
-      location = g_strdup_printf ("%s:%u", trc_stacks_text (stacks, frame->file), frame->line);
-      slash = strrchr (location, '/');
-      return add_path (self, slash != NULL ? slash + 1 : location, NULL, location);
-    }
-}
-
-static TrcDerivedTrack *
-add_track (Builder *self, const TrcDevice *device, const TrcTrack *source, TrcRowType type)
-{
-  TrcDerivedTrack *derived = g_new0 (TrcDerivedTrack, 1);
-
-  *derived =
-      (TrcDerivedTrack){ { .device = device, .name = row_names[type], .row = type }, source };
-  if (trc_vec_push (&self->stage->analysis->tracks, &derived->track))
-    return derived;
-
-  self->out_of_memory = TRUE;
-  g_free (derived);
-  return NULL;
-}
-
-/* On an accelerator a step spans the work that it launched, as in XProf. */
-static gboolean
-add_steps (Builder *self, const TrcDevice *device, GError **error)
-{
-  const TrcAnalysis *analysis = self->stage->analysis;
-  gsize first, end = trc_analysis_find_splits (analysis, device, &first), capacity = 0;
-  TrcDerivedTrack *derived;
-
-  if (first == end || trc_device_find_row (device, TRC_ROW_STEPS) != NULL ||
-      (derived = add_track (self, device, NULL, TRC_ROW_STEPS)) == NULL)
-    return TRUE;
-
-  for (const TrcSplit *split = analysis->splits.data + first;
-       split < analysis->splits.data + end && split->step != TRC_NONE; split++)
-    {
-      const TrcStep *step = &analysis->steps.data[split->step];
-      gboolean has_work = split->work_start_ps < split->work_end_ps;
-      /* Translators: the name and number of a step that was not annotated */
-      g_autofree char *label = g_strdup_printf (
-          step->origin == TRC_STEPS_INFERRED ? _ ("%s %lld (inferred)") : "%s %lld", step->name,
-          (long long) step->number);
-      gint64 start_ps = has_work ? split->work_start_ps : split->start_ps;
-
-      guint32 kind = add_kind (self, label, strlen (label), NULL);
-
-      if (self->out_of_memory)
-        return trc_fail_memory (error);
-      analysis->kinds.data[kind].color = trc_hash_name (step->name);
-      if (!trc_track_append (&derived->track, &capacity, start_ps,
-                             (has_work ? split->work_end_ps : split->end_ps) - start_ps,
-                             trc_tag (kind, step->event), error))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static guint32
-find_kind (const TrcDevice *device, TrcKindRole role)
-{
-  for (guint32 i = 0; i < device->kinds.len; i++)
-    if (device->kinds.data[i].roles & role)
-      return i;
-  return TRC_NONE;
-}
-
-static gboolean
-fill_regions (const Builder *self, TrcDerivedTrack *derived, GError **error)
-{
-  const TrcTrack *source = derived->source;
-  guint32 start_kind = find_kind (source->device, TRC_KIND_REGION_START);
-  guint32 stop_kind = find_kind (source->device, TRC_KIND_REGION_STOP);
-  guint32 start = TRC_NONE;
-  gsize capacity = 0;
-
-  for (guint32 i = 0; i < source->n_events; i++)
-    if (trc_event_kind_id (source, i) == start_kind)
-      start = i;
-    else if (trc_event_kind_id (source, i) == stop_kind && start != TRC_NONE)
-      {
-        if (!trc_track_append (&derived->track, &capacity, trc_event_start (source, start),
-                               trc_event_start (source, i) - trc_event_start (source, start),
-                               trc_tag (self->region_kind, source->first_id + start), error))
-          return FALSE;
-        start = TRC_NONE;
-      }
-  return TRUE;
-}
-
-typedef struct
-{
-  TrcTrack *track;
-  gsize capacity;
-  guint32 open[MAX_LEVELS];
-  guint n_open;
-} Row;
-
-/* Lengthens each level's open span while the name stays the same. From the first that differs, new
- * ones begin. */
-static inline gboolean
-extend_row (Row *row,
-            const guint32 *kinds,
-            guint n_levels,
-            TrcEventRef op,
-            gboolean minds_gaps,
-            GError **error)
-{
-  gint64 start_ps = trc_event_start (op.track, op.index),
-         end_ps = trc_event_end (op.track, op.index);
-  TrcTrack *track = row->track;
-  guint level = 0;
-
-  for (; level < MIN (n_levels, row->n_open); level++)
-    {
-      guint32 span = row->open[level];
-
-      if (trc_event_kind_id (track, span) != kinds[level] ||
-          (minds_gaps &&
-           (start_ps - trc_event_end (track, span)) / 2 > trc_event_duration (track, span)))
-        break;
-      trc_track_set_duration (
-          track, span,
-          MAX (trc_event_duration (track, span), end_ps - trc_event_start (track, span)));
-    }
-  for (; level < n_levels; level++)
-    {
-      row->open[level] = track->n_events;
-      if (!trc_track_append (track, &row->capacity, start_ps, end_ps - start_ps,
-                             trc_tag (kinds[level], trc_event_id (op)), error))
-        return FALSE;
-    }
-  row->n_open = n_levels;
-  return TRUE;
-}
-
-typedef struct
-{
-  guint64 run;
-  guint64 range;
-  gboolean has_group_id;
-} Group;
-
-static gboolean
-fill_from_ops (const Builder *self, TrcDerivedTrack *derived, GError **error)
-{
-  const TrcAnalysis *analysis = self->stage->analysis;
-  const TrcTrack *source = derived->source;
-  const guint32 *column = analysis->facts->tracks[source->number].ops;
-  gboolean on_gpu = source->device->type == TRC_DEVICE_GPU,
-           is_modules = derived->track.row == TRC_ROW_MODULES;
-  const TrcTrackFacts *own = &analysis->facts->tracks[source->number];
-  gsize places[3] = { 0 };
-  gsize split, end_split = trc_analysis_find_splits (analysis, source->device, &split);
-  Group last = { 0 };
-  Row row = { &derived->track };
-  guint32 last_module = 0;
-
-  /* Only recorded steps part the spans. */
-  if (analysis->splits.data[split].step == TRC_NONE ||
-      analysis->steps.data[analysis->splits.data[split].step].origin == TRC_STEPS_INFERRED)
-    split = end_split;
-
-  for (guint32 i = 0; i < source->n_events; i++)
-    {
-      Path path = self->paths[(gsize) column[i] * N_OP_ROWS + derived->track.row - FIRST_OP_ROW];
-      const TrcOp *op = &analysis->facts->ops.data[column[i]];
-      Group now;
-      const Group *group = &now;
-
-      if (!trc_keep_going (self->stage->cancellable, i, error))
-        return FALSE;
-      if (path.count == 0 || (on_gpu && !op->is_kernel))
-        continue;
-
-      now.run = trc_changes_get (&own->groups, i, &places[0]);
-      now.has_group_id = now.run != 0;
-      if (!now.has_group_id)
-        now.run = trc_changes_get (&own->runs, i, &places[1]);
-      now.range = trc_changes_get (&own->ranges, i, &places[2]);
-      if (group->run != last.run || (!is_modules && group->range != last.range))
-        row.n_open = 0;
-      for (;
-           split < end_split && analysis->splits.data[split].end_ps <= trc_event_start (source, i);
-           split++)
-        row.n_open = 0;
-      /* Every module numbers its instructions anew. */
-      if (derived->track.row == TRC_ROW_INSTRUCTIONS && op->module != last_module)
-        row.n_open = 0;
-      last_module = op->module;
-      last = *group;
-
-      if (!extend_row (&row, self->levels.data + path.first, path.count, (TrcEventRef){ source, i },
-                       !on_gpu && !group->has_group_id && !(is_modules && group->run != 0), error))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static gboolean
-fill_track (gsize index, guint worker, gpointer data, GError **error)
-{
-  const Builder *self = data;
-  const TrcAnalysis *analysis = self->stage->analysis;
-  TrcDerivedTrack *derived = (TrcDerivedTrack *) analysis->tracks.data[index];
-
-  derived->track.kinds = analysis->kinds.data;
-  derived->track.n_kinds = (guint32) analysis->kinds.len;
-  if (derived->track.row != TRC_ROW_STEPS &&
-      !(derived->track.row == TRC_ROW_REGIONS ? fill_regions : fill_from_ops) (self, derived,
-                                                                               error))
-    return FALSE;
-
-  trc_track_trim (&derived->track);
-  return trc_track_sort (&derived->track, self->stage->cancellable, error) &&
-         trc_lanes_build (&derived->track, self->stage->cancellable, error);
-}
-
-/* Gives a bit for each row that the device needs. */
-static guint
-plan_device (Builder *self, const TrcDevice *device)
-{
-  gboolean has_regions = find_kind (device, TRC_KIND_REGION_START) != TRC_NONE;
-  gsize first, end = trc_analysis_find_splits (self->stage->analysis, device, &first);
+  const TrcProcessors *processors = self->stage->processors;
   guint rows = 0;
 
-  /* A host that only launches its ops has no splits. */
-  for (TrcRowType type = FIRST_OP_ROW; type <= TRC_ROW_SOURCE && first < end; type++)
-    rows |= trc_device_find_row (device, type) == NULL ? 1U << type : 0;
+  if (!trc_processors_takes_part (processors, device))
+    return;
+
+  for (guint row = 0; row < TRC_N_OP_ROWS; row++)
+    if (trc_device_find_row (device, TRC_FIRST_OP_ROW + row) == NULL)
+      rows |= 1U << row;
+
+  for (guint32 i = trc_processors_first (processors, device);
+       i < trc_processors_end (processors, device); i++)
+    self->rows[i] = rows;
+}
+
+static void
+add_sizes (Planner *self, const TrcTrack *track, guint32 number, const TrcSpanner *spanners)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const TrcProcessor *processor = &self->stage->processors->list.data[number];
+  Sizes *sizes = trc_processor_is_virtual (processor) ? &self->of_processor[number]
+                                                      : &self->of_track[track->number];
+
+  for (guint row = 0; row < TRC_N_OP_ROWS; row++)
+    {
+      sizes->rows[row].n_spans += spanners[row].n_spans;
+      sizes->rows[row].n_levels = MAX (sizes->rows[row].n_levels, spanners[row].n_levels);
+    }
+}
+
+static gboolean
+count_spans (Planner *self, const TrcTrack *track, GError **error)
+{
+  const TrcStage *stage = self->stage;
+  guint32 first = trc_processors_first (stage->processors, track->device);
+  guint32 end = trc_processors_end (stage->processors, track->device);
+  gsize n_spanners = (gsize) (end - first) * TRC_N_OP_ROWS;
+  g_autofree TrcSpanner *spanners = trc_new0 (TrcSpanner, n_spanners);
+  gboolean done;
+
+  if (spanners == NULL)
+    return trc_fail_memory (error);
+
+  for (gsize i = 0; i < n_spanners; i++)
+    spanners[i].is_wanted = (self->rows[first] & 1U << i % TRC_N_OP_ROWS) != 0;
+
+  done =
+      trc_spanners_feed (spanners, stage->analysis, track, first, end, stage->cancellable, error);
+  for (guint32 i = first; i < end; i++)
+    add_sizes (self, track, i, spanners + (gsize) (i - first) * TRC_N_OP_ROWS);
+
+  for (gsize i = 0; i < n_spanners; i++)
+    trc_spanner_clear (&spanners[i]);
+
+  return done;
+}
+
+static gboolean
+count_track (gsize index, guint worker, gpointer data, GError **error)
+{
+  Planner *self = data;
+  const TrcTrack *track = self->stage->store->tracks.data[index];
+  gboolean has_bookkeeping = track->n_lanes > track->n_work_lanes;
+  guint32 n_regions = 0;
+  guint32 stop = 0;
+  guint32 start;
+
+  while (has_bookkeeping && trc_regions_next (track, &start, &stop))
+    n_regions++;
+  self->n_regions[index] = n_regions;
+
+  if (self->stage->facts->tracks[index].ops == NULL ||
+      !trc_processors_takes_part (self->stage->processors, track->device))
+    return TRUE;
+
+  return count_spans (self, track, error);
+}
+
+/* The functions without an error give FALSE when memory runs out, or a limit is passed. */
+static gboolean
+add_kind (TrcAnalysis *analysis, const char *name)
+{
+  guint32 name_id = trc_strings_add_text (analysis->strings, name);
+
+  if (analysis->kinds.len >= TRC_MAX_KINDS)
+    return FALSE;
+
+  return trc_vec_push (&analysis->kinds, trc_kind_make (analysis->strings, name_id, 0));
+}
+
+static gboolean
+add_step_kind (TrcAnalysis *analysis, const TrcStep *step)
+{
+  g_autofree char *name = g_strdup_printf ("%s %" G_GINT64_FORMAT, step->name, step->number);
+  g_autofree char *guess = g_strconcat (name, " (inferred)", NULL);
+  /* Translators: the name and number of a step that was not annotated */
+  g_autofree char *label = g_strdup_printf (_ ("%s (inferred)"), name);
+  gboolean is_inferred = step->origin == TRC_STEPS_INFERRED;
+
+  if (!add_kind (analysis, is_inferred ? guess : name))
+    return FALSE;
+
+  trc_vec_last (&analysis->kinds).color = trc_hash_name (step->name);
+  if (is_inferred)
+    trc_vec_last (&analysis->kinds).label = trc_strings_intern (analysis->strings, label);
+  return TRUE;
+}
+
+static gboolean
+add_track (Planner *self, TrcDerivedTrack model, TrcRowType row, Size size)
+{
+  TrcAnalysis *analysis = self->stage->analysis;
+  TrcDerivedTrack *derived;
+
+  if (size.n_spans == 0)
+    return TRUE;
+  if (size.n_spans > TRC_MAX_TRACK_EVENTS ||
+      !trc_vec_reserve (&analysis->tracks, analysis->tracks.len + 1))
+    return FALSE;
+
+  derived = g_memdup2 (&model, sizeof model);
+  derived->track.name = row_names[row];
+  derived->track.row = row;
+  derived->track.n_events = (guint32) size.n_spans;
+  derived->analysis = analysis;
+  derived->n_levels = size.n_levels;
+  analysis->tracks.data[analysis->tracks.len++] = &derived->track;
+  return TRUE;
+}
+
+static gboolean
+add_steps (Planner *self, const TrcActivity *activity)
+{
+  const TrcDevice *device = activity->processor->device;
+  const TrcStep *step =
+      trc_analysis_get_step (self->stage->analysis, activity, activity->splits.data);
+  TrcDerivedTrack model = {
+    .track.device = device,
+    .activity = activity,
+    .first_kind = self->step_kinds[device->host->number],
+  };
+
+  if (step == NULL)
+    return TRUE;
+  if (step->origin != TRC_STEPS_NAMED && trc_device_find_row (device, TRC_ROW_STEPS) != NULL)
+    return TRUE;
+
+  return add_track (self, model, TRC_ROW_STEPS,
+                    (Size){ .n_spans = activity->splits.len, .n_levels = 1 });
+}
+
+static gboolean
+add_op_rows (Planner *self, const TrcActivity *activity, const TrcTrack *source, const Sizes *sizes)
+{
+  TrcDerivedTrack model = { .track.device = activity->processor->device,
+                            .source = source,
+                            .activity = activity };
+
+  for (guint row = 0; row < TRC_N_OP_ROWS; row++)
+    if (!add_track (self, model, TRC_FIRST_OP_ROW + row, sizes->rows[row]))
+      return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+add_virtual_device (Planner *self, const TrcActivity *activity)
+{
+  Sizes sizes = self->of_processor[activity->processor->number];
+  Size *modules = &sizes.rows[TRC_ROW_MODULES - TRC_FIRST_OP_ROW];
+
+  if (modules->n_spans > 0)
+    modules->n_spans = activity->runs.len;
+  if (!add_steps (self, activity))
+    return FALSE;
+
+  return add_op_rows (self, activity, NULL, &sizes);
+}
+
+static gboolean
+add_regions (Planner *self, const TrcTrack *source)
+{
+  TrcAnalysis *analysis = self->stage->analysis;
+  Size size = { .n_spans = self->n_regions[source->number], .n_levels = 1 };
+  TrcDerivedTrack model = { .track.device = source->device,
+                            .source = source,
+                            .first_kind = (guint32) analysis->kinds.len };
+
+  if (size.n_spans == 0)
+    return TRUE;
+  if (!add_kind (analysis, source->device->host->dialect->region_name))
+    return FALSE;
+
+  return add_track (self, model, TRC_ROW_REGIONS, size);
+}
+
+static gboolean
+add_device (Planner *self, const TrcDevice *device)
+{
+  const TrcProcessors *processors = self->stage->processors;
+  const TrcActivity *own = NULL;
+
+  for (guint32 i = trc_processors_first (processors, device);
+       i < trc_processors_end (processors, device); i++)
+    {
+      const TrcActivity *activity = &self->stage->analysis->activities[i];
+
+      if (!activity->processor->takes_part)
+        continue;
+
+      if (!trc_processor_is_virtual (activity->processor))
+        own = activity;
+      else if (!add_virtual_device (self, activity))
+        return FALSE;
+    }
+
+  if (own != NULL && !add_steps (self, own))
+    return FALSE;
 
   TRC_VEC_FOREACH (track, &device->tracks)
     {
-      for (TrcRowType type = FIRST_OP_ROW; type <= TRC_ROW_SOURCE; type++)
-        if (rows & 1U << type && self->stage->analysis->facts->tracks[(*track)->number].ops != NULL)
-          add_track (self, device, *track, type);
-      if (has_regions && (*track)->n_lanes > (*track)->n_work_lanes)
-        add_track (self, device, *track, TRC_ROW_REGIONS);
+      if (own != NULL && !add_op_rows (self, own, *track, &self->of_track[(*track)->number]))
+        return FALSE;
+      if (!add_regions (self, *track))
+        return FALSE;
     }
-  return rows;
+
+  return TRUE;
 }
 
-static void
-number_tracks (const TrcStore *store, TrcAnalysis *analysis)
+static gboolean
+add_tracks (Planner *self)
 {
+  const TrcStore *store = self->stage->store;
+  TrcAnalysis *analysis = self->stage->analysis;
   guint64 next_id = store->n_events;
-  gsize n_kept = 0;
 
-  TRC_VEC_FOREACH (item, &analysis->tracks)
+  for (guint i = 0; i < store->hosts->len; i++)
     {
-      TrcTrack *track = *item;
+      self->step_kinds[i] = (guint32) analysis->kinds.len;
+      for (gsize step = analysis->hosts[i].first_step; step < analysis->hosts[i].end_step; step++)
+        if (!add_step_kind (analysis, &analysis->steps.data[step]))
+          return FALSE;
+    }
 
-      track->number = (guint32) (store->tracks.len + n_kept);
+  TRC_VEC_FOREACH (device, &store->devices)
+    if (!add_device (self, *device))
+      return FALSE;
+
+  for (gsize i = 0; i < analysis->tracks.len; i++)
+    {
+      TrcTrack *track = analysis->tracks.data[i];
+
+      track->kinds = analysis->kinds.data;
+      track->n_kinds = (guint32) analysis->kinds.len;
+      track->number = (guint32) (store->tracks.len + i);
       track->first_id = next_id;
       next_id += track->n_events;
-      if (track->n_events > 0)
-        analysis->tracks.data[n_kept++] = track;
-      else
-        trc_track_free (track);
     }
-  analysis->tracks.len = n_kept;
+
+  return TRUE;
 }
 
 gboolean
 trc_derived_build (const TrcStage *stage, GError **error)
 {
-  const char *region = stage->store->dialect != NULL ? stage->store->dialect->region_name : "";
-  const TrcFacts *ops = stage->facts;
-  g_auto (Builder) self = { stage, .paths = trc_new0 (Path, ops->ops.len * N_OP_ROWS) };
-  guint rows = 0;
+  const TrcStore *store = stage->store;
+  g_auto (Planner) self = {
+    .stage = stage,
+    .rows = trc_new0 (guint, stage->processors->list.len),
+    .of_track = trc_new0 (Sizes, store->tracks.len),
+    .of_processor = trc_new0 (Sizes, stage->processors->list.len),
+    .n_regions = trc_new0 (guint32, store->tracks.len),
+    .step_kinds = trc_new0 (guint32, store->hosts->len),
+  };
 
-  self.region_kind = add_kind (&self, region, strlen (region), NULL);
-  TRC_VEC_FOREACH (device, &stage->store->devices)
-    {
-      if (!add_steps (&self, *device, error))
-        return FALSE;
-      rows |= plan_device (&self, *device);
-    }
-
-  for (gsize i = 1; self.paths != NULL && i < ops->ops.len; i++)
-    {
-      if (!trc_keep_going (stage->cancellable, i, error))
-        return FALSE;
-      for (TrcRowType type = FIRST_OP_ROW; type <= TRC_ROW_SOURCE; type++)
-        if (rows & 1U << type)
-          self.paths[i * N_OP_ROWS + type - FIRST_OP_ROW] =
-              make_path (&self, &ops->ops.data[i], type);
-    }
-  if (self.paths == NULL || self.out_of_memory)
+  g_mutex_init (&self.lock);
+  if (self.rows == NULL || self.of_track == NULL || self.of_processor == NULL ||
+      self.n_regions == NULL || self.step_kinds == NULL)
     return trc_fail_memory (error);
-  if (!trc_parallel (stage->analysis->tracks.len, fill_track, &self, stage->cancellable, error))
-    return FALSE;
 
-  number_tracks (stage->store, stage->analysis);
+  TRC_VEC_FOREACH (device, &store->devices)
+    choose_rows (&self, *device);
+
+  if (!trc_span_names_build (stage->analysis, self.rows, stage->cancellable, error))
+    return FALSE;
+  if (!trc_parallel (store->tracks.len, count_track, &self, stage->cancellable, error))
+    return FALSE;
+  if (!add_tracks (&self))
+    return trc_fail_memory (error);
+
   return TRUE;
 }

@@ -2,7 +2,7 @@
 
 #include "trc-model.h"
 
-#include "trc-analysis.h"
+#include "trc-derived.h"
 #include "trc-link-index.h"
 
 #define INDEXES_PER_HOST ((gsize) TRC_N_LINK_KINDS * TRC_LINK_EITHER)
@@ -25,6 +25,7 @@ clear_known (gpointer data)
   for (gsize i = 0; i < known->n_link_indexes; i++)
     g_clear_pointer (&known->link_indexes[i].value, trc_link_index_free);
   g_free (known->link_indexes);
+  g_clear_pointer (&known->processors.value, trc_processors_free);
   g_clear_pointer (&known->facts.value, trc_facts_free);
 }
 
@@ -109,6 +110,24 @@ trc_model_get_facts (const TrcModel *model, GCancellable *cancellable, GError **
 }
 
 static gpointer
+make_processors (gpointer facts, GCancellable *cancellable, GError **error)
+{
+  return trc_processors_new (facts, error);
+}
+
+const TrcProcessors *
+trc_model_get_processors (const TrcModel *model, GCancellable *cancellable, GError **error)
+{
+  const TrcFacts *facts = trc_model_get_facts (model, cancellable, error);
+
+  if (facts == NULL)
+    return NULL;
+
+  return trc_once_get (&model->known->processors, make_processors, (gpointer) facts, cancellable,
+                       error);
+}
+
+static gpointer
 make_link_index (gpointer data, GCancellable *cancellable, GError **error)
 {
   return trc_link_index_new (data, cancellable, error);
@@ -173,12 +192,49 @@ trc_model_get_track (const TrcModel *model, gsize number)
                              : model->analysis->tracks.data[number - n_recorded];
 }
 
+gsize
+trc_model_count_devices (const TrcModel *model)
+{
+  if (model->analysis == NULL)
+    return model->store->devices.len;
+
+  return model->store->devices.len + model->analysis->processors->virtual_devices->len;
+}
+
+gboolean
+trc_model_lay_out (const TrcModel *model,
+                   const TrcTrack *track,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  if (!trc_model_is_derived (model, track))
+    return TRUE;
+
+  return trc_derived_lay_out ((TrcDerivedTrack *) track, cancellable, error);
+}
+
+gboolean
+trc_model_is_laid_out (const TrcModel *model, const TrcTrack *track)
+{
+  if (!trc_model_is_derived (model, track))
+    return TRUE;
+
+  return trc_once_peek (&((const TrcDerivedTrack *) track)->laid_out) != NULL;
+}
+
 TrcEventRef
 trc_model_find_event (const TrcModel *model, guint64 id)
 {
+  TrcEventRef event;
+
   if (id < model->store->n_events || model->analysis == NULL)
     return trc_store_find_event (model->store, id);
-  return trc_tracks_find_event (model->analysis->tracks.data, model->analysis->tracks.len, id);
+
+  event = trc_tracks_find_event (model->analysis->tracks.data, model->analysis->tracks.len, id);
+  if (event.track == NULL || !trc_model_lay_out (model, event.track, NULL, NULL))
+    return (TrcEventRef){ 0 };
+
+  return event;
 }
 
 TrcEventRef

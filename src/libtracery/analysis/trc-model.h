@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/trc-once.h"
-#include "store/trc-facts.h"
+#include "trc-processors.h"
 
 typedef struct _TrcAnalysis TrcAnalysis;
 typedef struct _TrcLinkIndex TrcLinkIndex;
@@ -12,6 +12,7 @@ typedef struct _TrcLinkIndex TrcLinkIndex;
 typedef struct
 {
   TrcOnce facts;
+  TrcOnce processors;
   TrcOnce *link_indexes; /* by host, kind and side */
   gsize n_link_indexes;
 } TrcKnown;
@@ -44,6 +45,8 @@ void trc_model_unref (TrcModel *model);
  * cancelled. */
 const TrcFacts *
 trc_model_get_facts (const TrcModel *model, GCancellable *cancellable, GError **error);
+const TrcProcessors *
+trc_model_get_processors (const TrcModel *model, GCancellable *cancellable, GError **error);
 const TrcLinkIndex *trc_model_get_link_index (const TrcModel *model,
                                               const TrcHost *host,
                                               TrcLinkKind kind,
@@ -54,8 +57,19 @@ const TrcLinkIndex *trc_model_get_link_index (const TrcModel *model,
 /* Gives a new model that is the same but has an analysis. */
 TrcModel *trc_analyse (const TrcModel *model, GCancellable *cancellable, GError **error);
 
+/* With an analysis, these count virtual devices and derived tracks too. A derived track knows its
+ * size, but has its events only after trc_model_lay_out(). */
+gsize trc_model_count_devices (const TrcModel *model);
 gsize trc_model_count_tracks (const TrcModel *model);
 const TrcTrack *trc_model_get_track (const TrcModel *model, gsize number);
+
+gboolean trc_model_lay_out (const TrcModel *model,
+                            const TrcTrack *track,
+                            GCancellable *cancellable,
+                            GError **error);
+gboolean trc_model_is_laid_out (const TrcModel *model, const TrcTrack *track);
+
+/* Lays out the event's track. The result has none if no event has the id, or memory runs out. */
 TrcEventRef trc_model_find_event (const TrcModel *model, guint64 id);
 
 static inline gboolean

@@ -231,8 +231,9 @@ tracery_analysis_list_links (TraceryAnalysis *self,
  * Lists the steps, host by host.
  *
  * Returns: (transfer full): `name`, `number`, `host`, `start_ps`,
- *   `duration_ps`, `origin` (`annotated`, `stored` or `inferred`),
- *   `median_ps`, `outlier`, `cause`, `cause_ps` and the `event_id` of its event
+ *   `duration_ps`, `origin` (`annotated`, `stored`, `calls`, `inferred` or
+ *   `named`), `median_ps`, `outlier`, `cause`, `cause_ps`, the `event_id` of its
+ *   event, and `partial` for a last step that lacks the wait after the others
  */
 TraceryTable *
 tracery_analysis_list_steps (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
@@ -293,9 +294,11 @@ tracery_analysis_list_splits (TraceryAnalysis *self, GCancellable *cancellable, 
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Adds up [method@Tracery.Analysis.list_splits] for each device.
+ * Adds up [method@Tracery.Analysis.list_splits] for each device. Where steps
+ * overlap, each instant counts once.
  *
- * Returns: (transfer full): the same figures, with `lag` and `straggler`
+ * Returns: (transfer full): the same figures, with `lag`, `straggler`, and
+ *   `outside_ps` for work that lies in no step
  */
 TraceryTable *
 tracery_analysis_list_devices (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
@@ -393,4 +396,26 @@ tracery_analysis_list_allocations (TraceryAnalysis *self,
 
   return trc_table_wrap (
       trc_summary_list_allocations (self->model, counter, time, cancellable, error));
+}
+
+/**
+ * tracery_analysis_list_notes:
+ * @self: an analysis
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Lists where a figure rests on a guess, or covers only part of the work.
+ *
+ * Returns: (transfer full): the `topic` (`steps`, `devices` or `scopes`), a
+ *   stable `key`, the `host` and `device` if it is about one, and a translated
+ *   `text`
+ *
+ * Since: 1.1
+ */
+TraceryTable *
+tracery_analysis_list_notes (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
+
+  return trc_table_wrap (trc_summary_list_notes (self->model, cancellable, error));
 }

@@ -65,4 +65,8 @@ TraceryTable *tracery_analysis_list_allocations (TraceryAnalysis *self,
                                                  GCancellable *cancellable,
                                                  GError **error);
 
+TRACERY_API
+TraceryTable *
+tracery_analysis_list_notes (TraceryAnalysis *self, GCancellable *cancellable, GError **error);
+
 G_END_DECLS

@@ -28,6 +28,8 @@ struct _TraceryComparison
   gint64 totals[2];
   gint64 steps_ps[2];
   guint n_steps[2];
+  gboolean is_narrowed;
+  double growth;
 };
 
 G_DEFINE_FINAL_TYPE (TraceryComparison, tracery_comparison, G_TYPE_OBJECT)
@@ -261,6 +263,28 @@ tracery_comparison_get_n_steps_after (TraceryComparison *self)
   return MAX (self->n_steps[AFTER], 1);
 }
 
+/**
+ * tracery_comparison_get_growth:
+ * @self: a comparison
+ *
+ * Gets the one figure that says whether things got worse.
+ *
+ * With steps, it is the growth of the mean step, or of the time from one step
+ * to the next if that grew more. Without steps, or where a filter picks some
+ * events, it is the growth of the sum of all rows.
+ *
+ * Returns: 0 for no change, 1 for twice as much, and -0.5 for half
+ *
+ * Since: 1.1
+ */
+double
+tracery_comparison_get_growth (TraceryComparison *self)
+{
+  g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
+
+  return self->growth;
+}
+
 static gboolean
 finish (TraceryComparison *self,
         const TrcSide *before,
@@ -276,6 +300,8 @@ finish (TraceryComparison *self,
   self->n_steps[AFTER] = (guint) after->n_steps;
   self->steps_ps[BEFORE] = before->mean_step_ps;
   self->steps_ps[AFTER] = after->mean_step_ps;
+  self->growth = trc_sides_get_growth (before, after, self->is_narrowed);
+
   g_object_unref (self->table);
   self->table = trc_table_wrap (trc_compare_sides (before, after, titles[by], self->unit, error));
   return self->table != NULL;
@@ -408,8 +434,12 @@ compare_captures (TraceryComparison *self,
     { trc_document_get_model (parts[AFTER].document), trc_filter_get (parts[AFTER].filter) },
   };
 
-  return trc_sides_measure (&before, &after, captures, (TrcGrouping) by, cancellable, error) &&
-         finish (self, &before, &after, by, error);
+  if (!trc_sides_measure (&before, &after, captures, (TrcGrouping) by, cancellable, error))
+    return FALSE;
+
+  self->is_narrowed =
+      trc_filter_narrows (captures[BEFORE].filter) || trc_filter_narrows (captures[AFTER].filter);
+  return finish (self, &before, &after, by, error);
 }
 
 static gboolean

@@ -44,4 +44,7 @@ TraceryComparison *tracery_comparison_new (TraceryDocument *before,
                                            GCancellable *cancellable,
                                            GError **error);
 
+TRACERY_API
+double tracery_comparison_get_growth (TraceryComparison *self);
+
 G_END_DECLS

@@ -563,3 +563,56 @@ tracery_document_query (TraceryDocument *self,
 
   return trc_table_wrap (trc_sql_query (self->model, sql, cancellable, error));
 }
+
+/**
+ * tracery_document_with_step_name:
+ * @self: a document
+ * @name: (nullable): the name of the events that begin a step, or %NULL for the
+ *   capture's own steps
+ *
+ * Makes a document of the same files whose steps are marked by other events.
+ * Its analysis, queries and comparisons all use those steps. This is quick,
+ * because the two share what was read.
+ *
+ * If no event has the name, analysing the result fails.
+ *
+ * Returns: (transfer full): the document
+ *
+ * Since: 1.1
+ */
+TraceryDocument *
+tracery_document_with_step_name (TraceryDocument *self, const char *name)
+{
+  g_autoptr (TrcModel) model = NULL;
+  TraceryDocument *other;
+
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  if (g_strcmp0 (name, self->model->study->step_name) == 0)
+    return g_object_ref (self);
+
+  model = trc_model_new_with_step_name (self->model, name);
+  other = g_object_new (TRACERY_TYPE_DOCUMENT, NULL);
+  g_ptr_array_extend (other->store_files, self->store_files, ref_file, NULL);
+  g_set_object (&other->files, self->files);
+  set_model (other, model);
+  return other;
+}
+
+/**
+ * tracery_document_get_step_name:
+ * @self: a document
+ *
+ * Gets the name that was given to [method@Tracery.Document.with_step_name].
+ *
+ * Returns: (nullable): the name, or %NULL if the steps are the capture's own
+ *
+ * Since: 1.1
+ */
+const char *
+tracery_document_get_step_name (TraceryDocument *self)
+{
+  g_return_val_if_fail (TRACERY_IS_DOCUMENT (self), NULL);
+
+  return self->model->study->step_name;
+}

@@ -59,4 +59,9 @@ TraceryTable *tracery_document_query (TraceryDocument *self,
                                       GCancellable *cancellable,
                                       GError **error);
 
+TRACERY_API
+TraceryDocument *tracery_document_with_step_name (TraceryDocument *self, const char *name);
+TRACERY_API
+const char *tracery_document_get_step_name (TraceryDocument *self);
+
 G_END_DECLS

@@ -33,14 +33,22 @@ tracery_track_get_n_items (GListModel *list)
   return self->track->n_events;
 }
 
+/* A derived track gets its events when they are first read. */
+static gboolean
+lay_out (TraceryTrack *self, GError **error)
+{
+  return trc_model_lay_out (self->model, self->track, NULL, error);
+}
+
 static gpointer
 tracery_track_get_item (GListModel *list, guint position)
 {
   TraceryTrack *self = TRACERY_TRACK (list);
 
-  return position < self->track->n_events
-             ? trc_event_new (self->model, (TrcEventRef){ self->track, position })
-             : NULL;
+  if (position >= self->track->n_events || !lay_out (self, NULL))
+    return NULL;
+
+  return trc_event_new (self->model, (TrcEventRef){ .track = self->track, .index = position });
 }
 
 static void
@@ -198,14 +206,15 @@ tracery_track_get_derived (TraceryTrack *self)
 }
 
 static GBytes *
-dup_column (const TrcTrack *track, gint64 (*get) (const TrcTrack *, guint32))
+dup_column (TraceryTrack *self, gint64 (*get) (const TrcTrack *, guint32))
 {
-  gint64 *values = g_new (gint64, track->n_events);
+  guint32 n_events = lay_out (self, NULL) ? self->track->n_events : 0;
+  gint64 *values = g_new (gint64, n_events);
 
-  for (guint32 i = 0; i < track->n_events; i++)
-    values[i] = get (track, i);
+  for (guint32 i = 0; i < n_events; i++)
+    values[i] = get (self->track, i);
 
-  return g_bytes_new_take (values, track->n_events * sizeof *values);
+  return g_bytes_new_take (values, n_events * sizeof *values);
 }
 
 /**
@@ -221,7 +230,7 @@ tracery_track_dup_starts (TraceryTrack *self)
 {
   g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
 
-  return dup_column (self->track, trc_event_start);
+  return dup_column (self, trc_event_start);
 }
 
 /**
@@ -237,7 +246,7 @@ tracery_track_dup_durations (TraceryTrack *self)
 {
   g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
 
-  return dup_column (self->track, trc_event_duration);
+  return dup_column (self, trc_event_duration);
 }
 
 /**
@@ -259,7 +268,11 @@ tracery_track_dup_name_ids (TraceryTrack *self, GError **error)
 
   g_return_val_if_fail (TRACERY_IS_TRACK (self), NULL);
 
-  if ((ids = trc_new (guint32, self->track->n_events)) == NULL)
+  if (!lay_out (self, error))
+    return NULL;
+
+  ids = trc_new (guint32, self->track->n_events);
+  if (ids == NULL)
     {
       trc_set_memory_error (error);
       return NULL;

@@ -4,6 +4,7 @@ core_sources += files(
   'timeline/trc-sampler.c',
   'timeline/trc-timeline-axis.c',
   'timeline/trc-timeline-counters.c',
+  'timeline/trc-timeline-derived.c',
   'timeline/trc-timeline-draw.c',
   'timeline/trc-timeline-overlay.c',
   'timeline/trc-timeline-pick.c',

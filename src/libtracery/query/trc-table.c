@@ -4,7 +4,9 @@
 
 #include "base/trc-sort.h"
 #include "base/trc-units.h"
+#include "trc-words.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 TrcTable *
@@ -76,6 +78,15 @@ add (TrcTable *table, TrcCell cell)
     cell = trc_cell_null ();
   if (!trc_vec_push (&table->cells, cell))
     table->out_of_memory = TRUE;
+}
+
+void
+trc_table_add_word (TrcTable *table, const char *word)
+{
+  TrcCell cell = trc_cell_text (word);
+
+  cell.is_word = TRUE;
+  add (table, cell);
 }
 
 void
@@ -267,7 +278,7 @@ trc_cell_format (const TrcCell *cell, const char *unit)
   switch (cell->type)
     {
     case TRC_CELL_TEXT:
-      return g_strdup (cell->text);
+      return g_strdup (cell->is_word ? _ (cell->text) : trc_name_for_people (cell->text));
     case TRC_CELL_BOOLEAN:
       return g_strdup (cell->integer != 0 ? "✓" : "");
     case TRC_CELL_REAL:

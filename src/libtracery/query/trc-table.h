@@ -34,6 +34,7 @@ typedef enum
 typedef struct
 {
   TrcCellType type;
+  gboolean is_word; /* the text is one of ours, which is translated when shown */
   union
   {
     gint64 integer;
@@ -92,6 +93,7 @@ void trc_table_add_integer (TrcTable *table, gint64 value);
 void trc_table_add_known (TrcTable *table, gboolean is_known, gint64 value); /* else null */
 void trc_table_add_real (TrcTable *table, double value);     /* null unless finite */
 void trc_table_add_text (TrcTable *table, const char *text); /* null for NULL */
+void trc_table_add_word (TrcTable *table, const char *word); /* the same, for one of ours */
 void trc_table_add_cell (TrcTable *table, const TrcCell *cell);
 
 /* Takes over the reference, and gives it back unless something did not fit. With

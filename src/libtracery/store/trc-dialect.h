@@ -137,6 +137,10 @@ struct _TrcDialect
   /* Once for each distinct op, and for an event that the user looks at. */
   gboolean (*describe_op) (TrcResolver *resolver, TrcEventRef event, TrcOp *op, GError **error);
 
+  /* Gives the same for the names of all compilations of one function, and of the events that call
+   * it; 0 for a call that does not say which. */
+  guint64 (*hash_program) (const char *name);
+
   /* For a kind with the role TRC_KIND_SOURCE_CALL. */
   TrcSourceCall (*read_source_call) (const TrcKind *kind);
 

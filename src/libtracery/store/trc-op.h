@@ -13,16 +13,22 @@ typedef enum
   TRC_N_OP_CLASSES,
 } TrcOpClass;
 
+typedef struct
+{
+  const char *key;
+  const char *text; /* not yet translated */
+} TrcAdvice;
+
 /* What all runs of one piece of device work have in common. The texts are ids
  * in the pool of the stacks that it was described into, and 0 is unknown. */
 typedef struct
 {
   const TrcDevice *device;
-  const char *advice; /* how to record its missing stack, untranslated; or NULL */
-  gint32 ordinal;     /* of the virtual device that ran it, or -1 */
+  const TrcAdvice *advice; /* on how to record its missing stack, or NULL */
+  gint32 ordinal;          /* of the virtual device that ran it, or -1 */
   guint32 name;
-  guint32 module;      /* the program that it is a part of, as in jit_step(3) */
-  guint32 module_name; /* the same without what tells compilations apart */
+  guint32 module; /* the program that it is a part of, as in jit_step(3) */
+
   guint32 instruction;
   guint32 path; /* the framework's name for it, scopes included */
   guint32 type; /* the framework's kind of op */

@@ -100,3 +100,20 @@ trc_track_close_gap (TrcTrack *track, guint32 first, guint32 count)
   memmove (track->stored.duration_ps + to, track->stored.duration_ps + first, size);
   memmove (track->stored.tags + to, track->stored.tags + first, size);
 }
+
+void
+trc_track_take_events (TrcTrack *track, TrcTrack *from)
+{
+  track->stored.start_ps = g_steal_pointer (&from->stored.start_ps);
+  track->stored.duration_ps = g_steal_pointer (&from->stored.duration_ps);
+  track->stored.tags = g_steal_pointer (&from->stored.tags);
+  track->end_ps = from->end_ps;
+  track->lanes = g_steal_pointer (&from->lanes);
+  track->n_lanes = from->n_lanes;
+  track->n_work_lanes = from->n_work_lanes;
+  track->lane_events = g_steal_pointer (&from->lane_events);
+  track->nodes = g_steal_pointer (&from->nodes);
+  track->n_nodes = from->n_nodes;
+  track->quartets = g_steal_pointer (&from->quartets);
+  track->copies = g_steal_pointer (&from->copies);
+}

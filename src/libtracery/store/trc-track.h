@@ -18,7 +18,7 @@ typedef enum
   TRC_KIND_INPUT_PIPELINE = 1 << 2, /* makes batches; a root within it is no step */
   TRC_KIND_PLUMBING = 1 << 3,       /* of the runtime, so a poor explanation of anything */
   TRC_KIND_CALL = 1 << 4,           /* the user's code calls a compiled function */
-  TRC_KIND_PROGRAM_CALL = 1 << 5,   /* the runtime begins to launch the kernels of a program */
+  TRC_KIND_PROGRAM_CALL = 1 << 5,   /* the runtime is asked for one run of a program */
   TRC_KIND_OP_END = 1 << 6,         /* says that the op whose link it consumes is done */
   TRC_KIND_REGION_START = 1 << 7,   /* a thread of a pool begins a task */
   TRC_KIND_REGION_STOP = 1 << 8,
@@ -95,6 +95,7 @@ typedef struct
   TrcOpContent op_content;
   gboolean holds_counters;
   gboolean is_input_pipeline;
+  gboolean is_flat; /* its events are kernels, and one within another takes nothing off it */
 
   TRC_VEC (TrcAggregate) aggregates;
 
@@ -215,6 +216,10 @@ void trc_track_free (TrcTrack *track);
 gboolean trc_track_allocate (TrcTrack *track, guint64 n_events, GError **error);
 gboolean trc_track_grow (TrcTrack *track, gsize *capacity, GError **error);
 void trc_track_trim (TrcTrack *track);
+
+/* Moves the events and lanes of `from` into a track that counts as many but has none yet. */
+void trc_track_take_events (TrcTrack *track, TrcTrack *from);
+
 gboolean trc_track_sort (TrcTrack *track, GCancellable *cancellable, GError **error);
 
 /* The first event that starts at or after `time_ps`, or the event count. */

@@ -237,13 +237,24 @@ follow_look (GtkWidget *widget)
 }
 
 static void
+on_rows_laid_out (gpointer widget)
+{
+  gtk_widget_queue_allocate (widget);
+  gtk_widget_queue_draw (widget);
+}
+
+static void
 set_drawing (AppTimeline *self, TraceryDocument *document)
 {
+  if (self->painter != NULL)
+    trc_timeline_set_redraw_func (self->painter, NULL, NULL);
+
   self->document = document;
   self->drawing = document != NULL ? tracery_timeline_new (document)
                                    : g_object_new (TRACERY_TYPE_TIMELINE, NULL);
   self->painter = trc_timeline_get_painter (self->drawing);
   self->overlay = trc_timeline_get_overlay (self->painter);
+  trc_timeline_set_redraw_func (self->painter, on_rows_laid_out, self);
 }
 
 static void
@@ -294,7 +305,8 @@ follow_links (AppTimeline *self)
   GListModel *links = G_LIST_MODEL (app_session_get_links (self->session));
 
   g_array_set_size (self->overlay->arrows, 0);
-  for (guint i = 0; links != NULL && i < MIN (g_list_model_get_n_items (links), TRC_MAX_ARROWS); i++)
+  for (guint i = 0; links != NULL && i < MIN (g_list_model_get_n_items (links), TRC_MAX_ARROWS);
+       i++)
     {
       g_autoptr (TraceryRow) link = g_list_model_get_item (links, i);
       guint64 own = self->overlay->selected,
@@ -429,6 +441,7 @@ app_timeline_dispose (GObject *object)
 {
   AppTimeline *self = APP_TIMELINE (object);
 
+  trc_timeline_set_redraw_func (self->painter, NULL, NULL);
   app_timeline_stop_search (self);
   set_vadjustment (self, NULL);
   g_clear_object (&self->hadjustment);

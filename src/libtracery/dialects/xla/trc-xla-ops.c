@@ -6,6 +6,12 @@
 
 #include <glib/gi18n-lib.h>
 
+static const TrcAdvice command_buffer_advice = {
+  .key = "command-buffer",
+  .text = N_ (
+      "Kernels in a command buffer do not say which instruction they ran. Record with XLA_FLAGS=--xla_gpu_enable_command_buffer= to see their source lines"),
+};
+
 static guint32
 add_arg (TrcStrings *strings, const TrcArgs *args, TrcKey key)
 {
@@ -92,11 +98,11 @@ find_memory_category (const char *name, const TrcArgs *args, gboolean on_gpu)
 {
   if (args->present & XLA_BIT (MEMSET_DETAILS))
     return "memset";
-  if (on_gpu && has_prefix (name, "memset"))
+  if (on_gpu && (has_prefix (name, "memset") || has_prefix (name, "__amd_rocclr_fill")))
     return "memset";
   if (args->present & XLA_BIT (MEMCPY_DETAILS))
     return "memcpy";
-  if (on_gpu && has_prefix (name, "memcpy"))
+  if (on_gpu && (has_prefix (name, "memcpy") || has_prefix (name, "__amd_rocclr_copy")))
     return "memcpy";
 
   return NULL;
@@ -117,7 +123,9 @@ classify (TrcStrings *strings, TrcOp *op, guint32 opcode, const TrcArgs *args)
     "recv",
     NULL,
   };
-  static const char *const copies[] = { "copy", "infeed", "outfeed", NULL };
+  static const char *const copies[] = {
+    "copy", "infeed", "outfeed", "host send", "host recv", NULL
+  };
   static const char *const wrappers[] = { "while", "call", "conditional", NULL };
   const char *name = trc_strings_get (strings, op->name);
   const char *kernel = g_str_has_prefix (name, "void ") ? name + strlen ("void ") : name;
@@ -125,10 +133,13 @@ classify (TrcStrings *strings, TrcOp *op, guint32 opcode, const TrcArgs *args)
   const char *category = trc_strings_get (strings, op->category);
   const char *memory = find_memory_category (name, args, op->device->type == TRC_DEVICE_GPU);
 
-  if (is_one_of (code, collectives) || is_one_of (category, collectives) ||
-      has_prefix (kernel, "nccl") || has_prefix (kernel, "rccl"))
+  /* Sending to the host has the opcode of sending to another device, so the category decides. */
+  if (is_one_of (category, copies))
+    op->op_class = TRC_OP_TRANSFER;
+  else if (is_one_of (code, collectives) || is_one_of (category, collectives) ||
+           has_prefix (kernel, "nccl") || has_prefix (kernel, "rccl"))
     op->op_class = TRC_OP_COMMUNICATION;
-  else if (memory != NULL || is_one_of (code, copies) || is_one_of (category, copies))
+  else if (memory != NULL || is_one_of (code, copies))
     op->op_class = TRC_OP_TRANSFER;
 
   op->is_wrapper = (guint8) is_one_of (code, wrappers);
@@ -141,13 +152,47 @@ classify (TrcStrings *strings, TrcOp *op, guint32 opcode, const TrcArgs *args)
     op->category = opcode != 0 ? opcode : op->type;
 }
 
+static gboolean
+is_in_command_buffer (const TrcStrings *strings, const TrcOp *op)
+{
+  return g_str_has_prefix (trc_strings_get (strings, op->instruction), "command_buffer");
+}
+
+/* A fusion's kernel is named after its instruction, with `_` for `.`. */
+static const TrcInstruction *
+find_kernel_instruction (const TrcProgram *program, const char *kernel)
+{
+  g_autofree char *name = g_strdup (kernel);
+  const TrcInstruction *instruction = trc_program_find (program, name);
+  char *number = strrchr (name, '_');
+
+  while (instruction == NULL && number != NULL && g_ascii_isdigit (number[1]))
+    {
+      *number = '.';
+      instruction = trc_program_find (program, name);
+      number = strrchr (name, '_');
+    }
+
+  return instruction;
+}
+
 static const TrcInstruction *
 find_instruction (const TrcProgram *program, TrcStrings *strings, TrcOp *op)
 {
   const char *name = trc_strings_get (strings, op->instruction);
   const char *level = g_strrstr (name, "::");
+  const TrcInstruction *instruction = trc_program_find (program, level != NULL ? level + 2 : name);
 
-  return trc_program_find (program, level != NULL ? level + 2 : name);
+  if (!is_in_command_buffer (strings, op) || (level != NULL && instruction != NULL))
+    return instruction;
+
+  /* All its kernels carry the name of the buffer, whose line is not theirs. */
+  instruction = find_kernel_instruction (program, trc_strings_get (strings, op->name));
+  if (instruction != NULL)
+    op->instruction =
+        trc_strings_add_text (strings, trc_stacks_text (program->stacks, instruction->name));
+
+  return instruction;
 }
 
 /* Fills in what the compiled program knows, and gives the opcode. */
@@ -161,12 +206,11 @@ consult_program (TrcResolver *resolver, guint64 id, TrcOp *op, guint32 *opcode, 
   if (!trc_xla_find_program (op->device->host, id, &program, error))
     return FALSE;
 
-  if (op->module_name == 0 && program != NULL)
-    op->module_name =
-        trc_strings_add_text (strings, trc_stacks_text (program->stacks, program->name));
-  if (op->module_name != 0 || program != NULL)
+  if (op->module == 0 && program != NULL)
+    op->module = trc_strings_add_text (strings, trc_stacks_text (program->stacks, program->name));
+  if (op->module != 0)
     op->module = trc_strings_printf (strings, "%s(%" G_GUINT64_FORMAT ")",
-                                     trc_strings_get (strings, op->module_name), id);
+                                     trc_strings_get (strings, op->module), id);
   if (program == NULL)
     return TRUE;
 
@@ -217,6 +261,35 @@ complete_stack (TrcResolver *resolver, TrcEventRef event, const TrcArgs *args, T
     consult_debug_files (resolver, event, op);
 }
 
+/* A program's stacks date from when it was traced, often in a warm-up call before the recording.
+ * Only the frames from the compiled function inwards hold for every run. Gives 0 if the stack has
+ * no such frame. */
+static guint32
+drop_callers (TrcStacks *stacks, guint32 stack, const char *module)
+{
+  guint64 program = trc_xla_hash_program (module);
+  trc_autovec TrcIds frames = { 0 };
+  guint32 inner = 0;
+
+  if (!trc_stacks_unwind (stacks, stack, &frames))
+    stacks->out_of_memory = TRUE;
+
+  TRC_VEC_FOREACH (frame, &frames)
+    {
+      const char *function = trc_stacks_text (stacks, stacks->frames.data[*frame].function);
+      const char *dot = strrchr (function, '.');
+
+      if (inner != 0 || trc_xla_hash_program (dot != NULL ? dot + 1 : function) == program)
+        inner = trc_stacks_push (stacks, inner, *frame);
+    }
+
+  /* A library's own compiled function, as in eager code, would leave no line of the user's. */
+  if (trc_stacks_find_user_frame (stacks, inner) != trc_stacks_find_user_frame (stacks, stack))
+    return 0;
+
+  return inner;
+}
+
 static void
 read_args (TrcStrings *strings, const TrcTrack *track, const TrcArgs *args, TrcOp *op)
 {
@@ -224,7 +297,7 @@ read_args (TrcStrings *strings, const TrcTrack *track, const TrcArgs *args, TrcO
   double occupancy = -1;
 
   op->module = add_arg (strings, args, XLA_HLO_MODULE);
-  op->module_name = op->module;
+
   op->category = add_arg (strings, args, XLA_HLO_CATEGORY);
   op->launch = add_arg (strings, args, XLA_KERNEL_DETAILS);
   op->is_kernel = (args->present & (XLA_BIT (KERNEL_DETAILS) | XLA_BIT (GRAPH_EXEC_ID))) != 0;
@@ -267,5 +340,11 @@ trc_xla_describe_op (TrcResolver *resolver, TrcEventRef event, TrcOp *op, GError
 
   classify (strings, op, opcode, args);
   complete_stack (resolver, event, args, op);
+
+  if (op->module != 0)
+    op->charged_stack =
+        drop_callers (resolver->stacks, op->stack, trc_strings_get (strings, op->module));
+  if (op->stack == 0 && is_in_command_buffer (strings, op))
+    op->advice = &command_buffer_advice;
   return TRUE;
 }

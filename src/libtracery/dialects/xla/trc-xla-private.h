@@ -67,6 +67,7 @@ typedef enum
   XLA_KIND_CALLBACKS = XLA_KIND_NODE << 2,
   XLA_KIND_RELEASE = XLA_KIND_NODE << 3,
   XLA_KIND_TRACE_CONTEXT = XLA_KIND_NODE << 4, /* marks a step without being a root */
+  XLA_KIND_EXECUTOR = XLA_KIND_NODE << 5,      /* carries out a run, long after it was asked for */
 } XlaKindRole;
 
 /* What a host's file says about its programs and functions. The cells are filled on first use. */
@@ -85,6 +86,7 @@ gboolean trc_xla_describe_op (TrcResolver *resolver, TrcEventRef event, TrcOp *o
 gboolean
 trc_xla_find_program (const TrcHost *host, guint64 id, const TrcProgram **program, GError **error);
 const char *trc_xla_complete_path (const TrcHost *host, const char *base_name);
+guint64 trc_xla_hash_program (const char *name);
 void trc_xla_free_programs (gpointer programs);
 
 /* Stacks that are spelt out in text. The first gives 0 without `source` and `source_stack`. */

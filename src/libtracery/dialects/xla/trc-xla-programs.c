@@ -181,3 +181,29 @@ trc_xla_complete_path (const TrcHost *host, const char *base_name)
 
   return paths != NULL ? g_hash_table_lookup (paths, base_name) : NULL;
 }
+
+static const char *
+skip_prefix (const char *text, const char *prefix)
+{
+  return g_str_has_prefix (text, prefix) ? text + strlen (prefix) : text;
+}
+
+/* `PjitFunction(f)`, `jit_f:XLA GPU module` and `jit_f(3)` all speak of one function. Only letters
+ * and digits count, because a module's name has other characters replaced. */
+guint64
+trc_xla_hash_program (const char *name)
+{
+  const char *text = skip_prefix (name, "PjitFunction(");
+  gboolean is_call = text != name;
+  guint64 hash = 1;
+
+  if (!is_call && strstr (name, "::") != NULL)
+    return 0;
+
+  text = skip_prefix (skip_prefix (text, "jit("), "jit_");
+  for (; *text != '\0' && (is_call || strchr ("(:", *text) == NULL); text++)
+    if (g_ascii_isalnum (*text))
+      hash = trc_mix (hash + (guchar) *text);
+
+  return hash;
+}

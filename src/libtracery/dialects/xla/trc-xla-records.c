@@ -6,14 +6,14 @@
 
 /* Events of one kind are the same op if they agree in these. */
 #define IDENTITY_KEYS                                                                              \
-  (XLA_BIT (HLO_OP) | XLA_BIT (PROGRAM_ID) | XLA_BIT (TF_OP) | XLA_BIT (NAME) |                    \
-   XLA_BIT (LEVEL_0) | XLA_BIT (KERNEL_DETAILS) | XLA_BIT (SOURCE) | XLA_BIT (SOURCE_STACK) |      \
-   XLA_BIT (HLO_CATEGORY) | XLA_BIT (DEVICE_ORDINAL))
+  (XLA_BIT (HLO_OP) | XLA_BIT (HLO_MODULE) | XLA_BIT (PROGRAM_ID) | XLA_BIT (TF_OP) |              \
+   XLA_BIT (NAME) | XLA_BIT (LEVEL_0) | XLA_BIT (KERNEL_DETAILS) | XLA_BIT (SOURCE) |              \
+   XLA_BIT (SOURCE_STACK) | XLA_BIT (HLO_CATEGORY) | XLA_BIT (DEVICE_ORDINAL))
 
 #define MARK_KEYS (XLA_BIT (ROOT) | XLA_BIT (STEP_NUMBER) | XLA_BIT (FUNCTION_CALL))
 
 /* A TPU reports only these bits of the host's run id. */
-#define RUN_ID_MASK 0xfffffff
+#define RUN_ID_MASK 0x7ffffff
 
 #define CONTEXT_GPU_LAUNCH 9
 #define CONTEXT_TPU_LAUNCH 12
@@ -41,7 +41,8 @@ is_op (const TrcRecord *record)
   if (track->op_content == TRC_HOLDS_ONLY_OPS)
     return TRUE;
   if (track->device->type == TRC_DEVICE_GPU)
-    return (present & (XLA_BIT (KERNEL_DETAILS) | XLA_BIT (MEMCPY_DETAILS))) != 0;
+    return (present &
+            (XLA_BIT (KERNEL_DETAILS) | XLA_BIT (MEMCPY_DETAILS) | XLA_BIT (MEMSET_DETAILS))) != 0;
 
   /* With a correlation id it only launches a kernel. */
   if (present & XLA_BIT (CORRELATION_ID))
@@ -136,8 +137,13 @@ read_context (const TrcRecord *record, TrcLinkSide side, TrcRecordFacts *facts)
   if (!get_id (args, leaves ? XLA_PRODUCER_TYPE : XLA_CONSUMER_TYPE, &type))
     return;
 
+  /* Each process numbers its own, but for launches. A consumer may name another process. */
   if (type != CONTEXT_GPU_LAUNCH && type != CONTEXT_TPU_LAUNCH)
-    get_id (&record->event.track->device->args, XLA_PROCESS_ID, &process);
+    {
+      get_id (&record->event.track->device->args, XLA_PROCESS_ID, &process);
+      if (!leaves)
+        get_id (args, XLA_PRODUCER_PROCESS, &process);
+    }
 
   add_end (facts, TRC_LINK_PRODUCER, make_key (type, process, id), side);
 }
@@ -206,7 +212,10 @@ read_links (const TrcRecord *record, TrcRecordFacts *facts)
     read_tpu_launch (record, facts);
   if (get_id (args, XLA_FLOW, &id))
     read_flow (id, facts);
-  if (on_host && !(facts->has & TRC_FACT_OP) && get_id (args, XLA_RUN_ID, &id))
+
+  if (!on_host || facts->has & TRC_FACT_OP || record->kind->roles & XLA_KIND_EXECUTOR)
+    return;
+  if (get_id (args, XLA_RUN_ID, &id))
     add_end (facts, TRC_LINK_RUN, id, TRC_LINK_LEAVES);
 }
 
@@ -217,6 +226,9 @@ read_mark (const TrcRecord *record, TrcRecordFacts *facts)
 
   mark.level = MAX (trc_args_integer_or (record->args, XLA_ROOT, 0), 0);
   mark.has_number = (guint8) trc_args_get_integer (record->args, XLA_STEP_NUMBER, &mark.number);
+
+  if (mark.has_number && record->kind->roles & XLA_KIND_TRACE_CONTEXT)
+    mark.level = MAX (mark.level, 1);
 
   facts->mark = mark;
   facts->has |= TRC_FACT_MARK;

@@ -35,6 +35,7 @@ static const TrcKeyName keys[] = {
   TRC_KEY_NAME ("level 0", XLA_LEVEL_0),
   TRC_KEY_NAME ("memcpy_details", XLA_MEMCPY_DETAILS),
   TRC_KEY_NAME ("memset_details", XLA_MEMSET_DETAILS),
+  TRC_KEY_NAME ("Memset_details", XLA_MEMSET_DETAILS),
   TRC_KEY_NAME ("name", XLA_NAME),
   TRC_KEY_NAME ("theoretical_occupancy_pct", XLA_OCCUPANCY),
   TRC_KEY_NAME ("peak_hbm_bw_gigabytes_per_second", XLA_PEAK_BANDWIDTH),
@@ -124,6 +125,9 @@ get_row_type (const char *name)
     TrcRowType type;
   } rows[] = {
     { "Steps", TRC_ROW_STEPS },
+    { "Sparse Core Steps", TRC_ROW_STEPS },
+    { "Sparse Core Modules", TRC_ROW_MODULES },
+    { "Sparse Core Ops", TRC_ROW_INSTRUCTIONS },
     { "XLA Modules", TRC_ROW_MODULES },
     { "XLA Ops", TRC_ROW_INSTRUCTIONS },
     { "Framework Ops", TRC_ROW_FRAMEWORK_OPS },
@@ -162,6 +166,7 @@ describe_track (TrcTrack *track)
   track->holds_counters = g_str_equal (track->name, "_counters_");
   track->is_input_pipeline = g_str_has_prefix (track->name, "tf_data");
   track->op_content = get_op_content (track);
+  track->is_flat = track->device->type == TRC_DEVICE_GPU && track->op_content != TRC_HOLDS_NO_OPS;
 }
 
 static gboolean
@@ -233,6 +238,8 @@ match_roles (const char *name)
     RULE (PREFIX, "DoEnqueue", TRC_KIND_PLUMBING),
     RULE (PREFIX, "PjitFunction(", TRC_KIND_CALL),
     RULE (SUFFIX, ":XLA GPU module", TRC_KIND_PROGRAM_CALL),
+    RULE (SUFFIX, "::ExecuteHelperOnSingleDevice", TRC_KIND_PROGRAM_CALL),
+    RULE (PREFIX, "ThunkExecutor::", XLA_KIND_EXECUTOR),
     RULE (PREFIX, "end: ", TRC_KIND_OP_END),
     RULE (WHOLE, "ThreadpoolListener::StartRegion", TRC_KIND_REGION_START),
     RULE (WHOLE, "ThreadpoolListener::StopRegion", TRC_KIND_REGION_STOP),
@@ -285,13 +292,14 @@ const TrcDialect trc_dialect_xla = {
   .describe_kind = describe_kind,
   .free_host_data = free_host_data,
   .record_keys = XLA_BIT (HLO_OP) | XLA_BIT (KERNEL_DETAILS) | XLA_BIT (MEMCPY_DETAILS) |
-                 XLA_BIT (CORRELATION_ID) | XLA_BIT (PRODUCER_ID) | XLA_BIT (PRODUCER_TYPE) |
-                 XLA_BIT (CONSUMER_ID) | XLA_BIT (CONSUMER_TYPE) | XLA_BIT (QUEUE_ID) |
-                 XLA_BIT (FLOW) | XLA_BIT (GROUP_ID) | XLA_BIT (RUN_ID) | XLA_BIT (SCOPE_RANGE_ID) |
-                 XLA_BIT (ROOT) | XLA_BIT (STEP_NUMBER) | XLA_BIT (FUNCTION_CALL) |
-                 XLA_BIT (BYTES_ALLOCATED) | XLA_BIT (ALLOCATOR_NAME),
+                 XLA_BIT (MEMSET_DETAILS) | XLA_BIT (CORRELATION_ID) | XLA_BIT (PRODUCER_ID) |
+                 XLA_BIT (PRODUCER_TYPE) | XLA_BIT (CONSUMER_ID) | XLA_BIT (CONSUMER_TYPE) |
+                 XLA_BIT (QUEUE_ID) | XLA_BIT (FLOW) | XLA_BIT (GROUP_ID) | XLA_BIT (RUN_ID) |
+                 XLA_BIT (SCOPE_RANGE_ID) | XLA_BIT (ROOT) | XLA_BIT (STEP_NUMBER) |
+                 XLA_BIT (FUNCTION_CALL) | XLA_BIT (BYTES_ALLOCATED) | XLA_BIT (ALLOCATOR_NAME),
   .read_record = trc_xla_read_record,
   .describe_op = trc_xla_describe_op,
+  .hash_program = trc_xla_hash_program,
   .read_source_call = trc_xla_read_source_call,
   .complete_path = trc_xla_complete_path,
   .dup_model = trc_xla_dup_model,

@@ -6,6 +6,7 @@
 #include "trc-flame-private.h"
 
 #include "base/trc-units.h"
+#include "query/trc-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -152,8 +153,8 @@ label_box (TrcFlame *self, TrcCanvas *canvas, guint32 id, double left, double ri
   TrcBoxInfo info;
 
   trc_flame_describe (self, id, &info);
-  room -= trc_canvas_label (canvas, font, shorten (self, info.name, room), left + LABEL_PADDING,
-                            top, room, color);
+  room -= trc_canvas_label (canvas, font, shorten (self, trc_name_for_people (info.name), room),
+                            left + LABEL_PADDING, top, room, color);
   if (right - left >= MIN_FIGURE_WIDTH && room > 4 * font->height)
     {
       g_autofree char *figure = format_figure (self, id);

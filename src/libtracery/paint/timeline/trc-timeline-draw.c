@@ -102,7 +102,9 @@ describe_device (const TrcTimeline *self, const TrcRow *row)
 
   if (self->model->store->hosts->len > 1)
     g_string_append_printf (text, "%s · ", row->device->host->name);
-  if (row->device->n_events > 0)
+  if (trc_timeline_device_is_virtual (self, row->device))
+    g_string_append (text, _ ("virtual device"));
+  else if (row->device->n_events > 0)
     g_string_append_printf (
         text, g_dngettext (GETTEXT_PACKAGE, "%s event", "%s events", row->device->n_events), count);
   else if (row->n_empty == 0)
@@ -175,7 +177,7 @@ draw_header (Frame *frame, guint number, const TrcRowInfo *info)
   const TrcRow *row = &self->rows.data[number];
   gboolean has_pin = info->is_pinned || number == self->overlay.hovered_row;
   gboolean is_derived = trc_model_is_derived (self->model, row->track);
-  guint32 n_more = trc_timeline_count_lanes (self, row->track) - row->n_lanes;
+  guint32 n_more = row->is_pending ? 0 : trc_timeline_count_lanes (self, row->track) - row->n_lanes;
   /* The name stays in view while a tall track scrolls by. */
   double top = CLAMP (frame->canvas->top, info->y,
                       info->y + row->height - self->lane_height - 2 * TRC_ROW_PADDING) +
@@ -302,6 +304,7 @@ trc_timeline_draw (TrcTimeline *self, cairo_t *cr, int width, int height)
   trc_overlay_draw (self, &canvas);
 
   trc_canvas_end (&canvas);
+  trc_timeline_lay_out_pending (self);
   g_free (frame.pieces);
   g_free (frame.spans);
 }

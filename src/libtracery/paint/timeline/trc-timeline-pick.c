@@ -124,6 +124,11 @@ trc_timeline_reveal_event (TrcTimeline *self, guint64 id)
   if (self->device_folded[event.track->device->number] &&
       !(self->track_flags[event.track->number] & TRC_TRACK_PINNED))
     self->device_folded[event.track->device->number] = self->rows_valid = FALSE;
+
+  /* Finding the event has laid its track out, but its row may not know. */
+  if (trc_model_is_derived (self->model, event.track))
+    self->rows_valid = FALSE;
+
   trc_timeline_ensure_rows (self);
   if ((row = trc_timeline_find_row (self, event.track)) == TRC_NO_ROW)
     return TRC_NO_ROW;

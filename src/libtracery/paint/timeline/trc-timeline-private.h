@@ -22,6 +22,8 @@ typedef struct
   gboolean hangs;  /* it is derived, and stands under the row of its source */
   int y;           /* from the top of the pinned rows, or of the others */
   int height;
+  gboolean
+      is_pending; /* a derived track that is not laid out yet, and shows no lanes until it is */
 } TrcRow;
 
 struct _TrcTimeline
@@ -44,6 +46,12 @@ struct _TrcTimeline
   guint n_pinned;
   int pinned_height, scrolled_height;
   gboolean rows_valid;
+
+  /* See trc_timeline_set_redraw_func(). */
+  TrcRedrawFunc redraw;
+  gpointer redraw_data;
+  GCancellable *laying_out; /* while a thread is at it */
+  guint64 layout_budget;
 
   int width, height, scroll;
   double scale;
@@ -68,6 +76,26 @@ double trc_timeline_device_x_at (const TrcTimeline *self, const TrcDevice *devic
 /* The range in view, on the clock of a device's host. */
 TrcRange trc_timeline_get_device_range (const TrcTimeline *self, const TrcDevice *device);
 void trc_timeline_set_host_offset (TrcTimeline *self, const char *host, gint64 offset_ps);
+
+/* Lays a derived track out if that is allowed now, and tells whether it is. */
+gboolean trc_timeline_prepare_track (TrcTimeline *self, const TrcTrack *track);
+void trc_timeline_reset_layout_budget (TrcTimeline *self);
+
+/* Has the tracks of the pending rows in view laid out in a thread. */
+void trc_timeline_lay_out_pending (TrcTimeline *self);
+void trc_timeline_stop_laying_out (TrcTimeline *self);
+
+static inline gboolean
+trc_timeline_device_is_virtual (const TrcTimeline *self, const TrcDevice *device)
+{
+  return device->number >= self->model->store->devices.len;
+}
+
+static inline gboolean
+trc_timeline_device_is_empty (const TrcTimeline *self, const TrcDevice *device)
+{
+  return device->n_events == 0 && !trc_timeline_device_is_virtual (self, device);
+}
 
 void trc_timeline_ensure_rows (TrcTimeline *self);
 /* The track that a derived one belongs to, if any. */

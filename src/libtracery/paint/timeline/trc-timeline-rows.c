@@ -15,6 +15,9 @@
 guint32
 trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track)
 {
+  if (!trc_model_is_laid_out (self->model, track))
+    return ((const TrcDerivedTrack *) track)->n_levels;
+
   /* Their series interleave, and get rows of their own. */
   if (track->holds_counters && !self->show_bookkeeping)
     return 0;
@@ -69,6 +72,7 @@ static void
 add_track (TrcTimeline *self, const TrcTrack *track, int *total_height)
 {
   const TrcTrack *source = trc_timeline_get_source (self, track);
+  gboolean is_pending = !trc_timeline_prepare_track (self, track);
   guint32 n_lanes = trc_timeline_count_lanes (self, track);
 
   if (is_folded (self, track))
@@ -76,7 +80,8 @@ add_track (TrcTimeline *self, const TrcTrack *track, int *total_height)
   add_row (self,
            (TrcRow){ .device = track->device,
                      .track = track,
-                     .n_lanes = n_lanes,
+                     .n_lanes = is_pending ? 0 : n_lanes,
+                     .is_pending = is_pending,
                      .hangs = source != NULL && follows (self, source),
                      .height = (int) MAX (n_lanes, 1) * self->lane_height + 2 * TRC_ROW_PADDING },
            total_height);
@@ -208,16 +213,34 @@ list_device (Lister *lister, const TrcDevice *device)
 
   /* Idle accelerators are news, and share a heading. A plane that only holds notes is not. */
   self->rows.data[heading].n_empty = device->n_events > 0 ? lister->n_empty : 0;
-  follows_idle = heading > self->n_pinned && self->rows.data[heading - 1].device->n_events == 0;
-  if (lister->is_filtered
-          ? lister->n_listed == 0
-          : device->n_events == 0 && (follows_idle || !trc_device_is_accelerator (device)))
+  follows_idle = heading > self->n_pinned &&
+                 trc_timeline_device_is_empty (self, self->rows.data[heading - 1].device);
+  if (lister->is_filtered ? lister->n_listed == 0
+                          : trc_timeline_device_is_empty (self, device) &&
+                                (follows_idle || !trc_device_is_accelerator (device)))
     {
       if (!lister->is_filtered && trc_device_is_accelerator (device))
         self->rows.data[heading - 1].n_empty++;
       self->scrolled_height = self->rows.data[heading].y;
       self->rows.len = heading;
     }
+}
+
+static void
+list_virtual_devices (Lister *lister, const TrcDevice *device)
+{
+  const TrcAnalysis *analysis = lister->timeline->model->analysis;
+  const TrcProcessors *processors;
+
+  if (analysis == NULL)
+    return;
+
+  processors = analysis->processors;
+  for (guint32 i = trc_processors_first (processors, device);
+       i < trc_processors_end (processors, device); i++)
+    if (peek_derived (lister, processors->list.data[i].device, NULL) != NULL &&
+        trc_processor_is_virtual (&processors->list.data[i]))
+      list_device (lister, processors->list.data[i].device);
 }
 
 void
@@ -236,7 +259,8 @@ trc_timeline_ensure_rows (TrcTimeline *self)
   self->rows.len = 0;
   self->pinned_height = self->scrolled_height = 0;
   lister.wanted = wanted = g_new0 (guint8, trc_model_count_tracks (self->model) + 1);
-  trc_selection_init (&selection, self->model, &self->filter, NULL, NULL);
+  trc_timeline_reset_layout_budget (self);
+  trc_selection_init_tracks (&selection, self->model, &self->filter, NULL);
 
   TRC_VEC_FOREACH (selected, &selection.tracks)
     {
@@ -247,7 +271,10 @@ trc_timeline_ensure_rows (TrcTimeline *self)
     }
   self->n_pinned = (guint) self->rows.len;
   TRC_VEC_FOREACH (device, &self->model->store->devices)
-    list_device (&lister, *device);
+    {
+      list_virtual_devices (&lister, *device);
+      list_device (&lister, *device);
+    }
 
   self->track_rows = g_renew (guint, self->track_rows, trc_model_count_tracks (self->model));
   for (gsize i = 0; i < trc_model_count_tracks (self->model); i++)
@@ -341,8 +368,9 @@ trc_timeline_get_row (TrcTimeline *self, guint number, TrcRowInfo *info)
                                    : row->device->name,
     .track = row->track != NULL ? row->track->number : G_MAXUINT,
     .is_device = row->track == NULL && row->counter == NULL,
-    .can_fold = row->track != NULL ? trc_timeline_count_lanes (self, row->track) > 1
-                                   : row->counter == NULL && row->device->n_events > 0,
+    .can_fold = row->track != NULL
+                    ? trc_timeline_count_lanes (self, row->track) > 1
+                    : row->counter == NULL && !trc_timeline_device_is_empty (self, row->device),
     .is_folded = trc_timeline_row_is_folded (self, row),
     .is_pinned = number < self->n_pinned,
     .y = trc_timeline_row_top (self, number),

@@ -35,7 +35,7 @@ trc_timeline_new (TrcModel *model)
                                 TRC_NO_ROW,
                                 .marks = g_array_new (FALSE, FALSE, sizeof (TrcRange)),
                                 .arrows = g_array_new (FALSE, FALSE, sizeof (TrcArrow)) };
-  self->device_folded = g_new0 (guint8, model->store->devices.len + 1);
+
   self->host_offsets_ps = g_new0 (gint64, model->store->hosts->len + 1);
   self->width = self->height = MIN_WIDTH;
   self->scale = 1;
@@ -49,6 +49,7 @@ trc_timeline_new (TrcModel *model)
 void
 trc_timeline_free (TrcTimeline *self)
 {
+  trc_timeline_stop_laying_out (self);
   trc_model_unref (self->model);
   g_clear_pointer (&self->hits, trc_hits_unref);
   trc_style_clear (&self->style);
@@ -70,11 +71,17 @@ trc_timeline_set_model (TrcTimeline *self, TrcModel *model)
 {
   g_autoptr (TrcModel) previous = self->model;
   g_autofree guint8 *flags = self->track_flags;
+  g_autofree guint8 *folded = self->device_folded;
 
+  trc_timeline_stop_laying_out (self);
   self->model = trc_model_ref (model);
   self->track_flags = g_new0 (guint8, trc_model_count_tracks (model) + 1);
+  self->device_folded = g_new0 (guint8, trc_model_count_devices (model) + 1);
   if (previous != NULL)
-    memcpy (self->track_flags, flags, model->store->tracks.len);
+    {
+      memcpy (self->track_flags, flags, model->store->tracks.len);
+      memcpy (self->device_folded, folded, model->store->devices.len);
+    }
 
   self->rows_valid = FALSE;
 }

@@ -151,3 +151,10 @@ char *trc_timeline_describe_counter (const TrcTimeline *self, guint counter, gin
 /* Unfolds and scrolls until an event's lane can be seen, and gives its row. */
 TRC_PRIVATE_API
 guint trc_timeline_reveal_event (TrcTimeline *self, guint64 event);
+
+/* With such a function, large derived tracks are laid out in a thread as they come into view, and
+ * it is called when there is more to draw. Without one, drawing waits for them. */
+typedef void (*TrcRedrawFunc) (gpointer data);
+
+TRC_PRIVATE_API
+void trc_timeline_set_redraw_func (TrcTimeline *self, TrcRedrawFunc redraw, gpointer data);

@@ -5,7 +5,7 @@
 #include "query/events/trc-sweep.h"
 #include "query/events/trc-totals.h"
 
-#include <glib/gi18n-lib.h>
+#include "query/trc-words.h"
 
 typedef struct
 {
@@ -69,7 +69,7 @@ push_scopes (Scale *self, const TrcOp *op)
   guint32 stack = 0;
 
   if (op->path == 0)
-    return push_name (self, push_name (self, 0, _ ("(no scope)"), NULL),
+    return push_name (self, push_name (self, 0, TRC_NO_SCOPE, NULL),
                       trc_stacks_text (self->facts->stacks, op->name), op);
 
   for (const char *slash; (slash = strchr (path, '/')) != NULL; path = slash + 1)
@@ -100,9 +100,9 @@ weigh_ops (Scale *self,
       if (which == TRC_EVENT_STACKS_SCOPES)
         stack = push_scopes (self, op);
       else
-        stack = op->stack != 0
-                    ? trc_stacks_copy (self->stacks, self->facts->stacks, op->stack, &copies)
-                    : push_name (self, 0, _ ("(no source)"), NULL);
+        stack = op->stack != 0 ? trc_stacks_copy (self->stacks, self->facts->stacks,
+                                                  op->charged_stack, &copies)
+                               : push_name (self, 0, TRC_NO_SOURCE, NULL);
       weigh (self, stack, tally.sums->totals[*slot].self_ps);
     }
   return TRUE;

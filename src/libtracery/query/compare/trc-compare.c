@@ -1,233 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "trc-compare.h"
+/* Pairs the names of two sides, and lists what changed. */
 
-#include "analysis/trc-analysis.h"
+#include "trc-compare.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 /* A change within this many standard errors could well be chance. */
 #define NOISE_LIMIT 2
-
-void
-trc_side_clear (TrcSide *side)
-{
-  trc_vec_clear (&side->costs);
-}
-
-static gboolean
-add_cost (TrcSide *side, guint32 name, gint64 cost, GError **error)
-{
-  if (!trc_vec_extend (&side->costs, (gsize) name + 1))
-    return trc_fail_memory (error);
-
-  side->costs.data[name].is_present = TRUE;
-  side->costs.data[name].total = trc_add (side->costs.data[name].total, cost);
-  return TRUE;
-}
-
-gboolean
-trc_side_add (TrcSide *side, const char *name, gint64 cost, GError **error)
-{
-  return add_cost (side, trc_strings_add_text (side->names, name), cost, error);
-}
-
-static gsize
-measure_stem (const char *name)
-{
-  gsize length = strlen (name), stem = length;
-
-  while (stem > 0 && g_ascii_isdigit (name[stem - 1]))
-    stem--;
-  return stem > 1 && stem < length && (name[stem - 1] == '.' || name[stem - 1] == '_') ? stem - 1
-                                                                                       : length;
-}
-
-/* Where ops of several modules share a name, the costliest speaks for it. */
-static gboolean
-add_keys (TrcSide *side,
-          TrcModel *model,
-          const TrcFilter *filter,
-          GCancellable *cancellable,
-          GError **error)
-{
-  g_autofree gint64 *highest = trc_new0 (gint64, side->costs.len);
-  g_auto (TrcTally) tally = { 0 };
-
-  if (highest == NULL)
-    return trc_fail_memory (error);
-  if (!trc_tally_init (&tally, model, TRUE, cancellable, error) ||
-      !trc_tally_run (&tally, filter, cancellable, error))
-    return FALSE;
-
-  TRC_VEC_FOREACH (slot, &tally.sums->used)
-    {
-      const TrcStacks *stacks = tally.facts->stacks;
-      const TrcOp *op = &tally.facts->ops.data[*slot];
-      const char *name = trc_stacks_text (stacks, op->name),
-                 *path = trc_stacks_text (stacks, op->path);
-      g_autofree char *file =
-          g_path_get_basename (trc_stacks_text (stacks, stacks->frames.data[op->frame].file));
-      guint32 id = trc_strings_find (side->names, name);
-      TrcCost *cost;
-
-      if (id >= side->costs.len || tally.sums->totals[*slot].self_ps < highest[id] ||
-          (op->path == 0 && op->frame == 0 && op->instruction == 0))
-        continue;
-      highest[id] = tally.sums->totals[*slot].self_ps;
-      cost = &side->costs.data[id];
-      cost->keys[0] = trc_strings_printf (side->names, "%.*s\n%s\n%s:%u", (int) measure_stem (name),
-                                          name, path, file, stacks->frames.data[op->frame].line);
-      cost->keys[1] =
-          trc_strings_printf (side->names, "%.*s\n%s", (int) measure_stem (name), name, path);
-      cost->scope = trc_strings_add_text (side->names, path);
-    }
-  return TRUE;
-}
-
-typedef struct
-{
-  TrcIds slot_names;      /* the id of each slot's name, plus 1 */
-  TRC_VEC (gint64) costs; /* of the step in hand, by name */
-} StepSums;
-
-static gboolean
-add_step (TrcSide *side, const TrcTally *tally, TrcGrouping by, StepSums *step, GError **error)
-{
-  if (!trc_vec_extend (&step->slot_names, tally->n_slots))
-    return trc_fail_memory (error);
-
-  TRC_VEC_FOREACH (slot, &tally->sums->used)
-    {
-      guint32 *name = &step->slot_names.data[*slot];
-
-      if (*name == 0)
-        *name = trc_tally_name_slot (tally, *slot, by, side->names) + 1;
-      if (!trc_vec_extend (&step->costs, *name))
-        return trc_fail_memory (error);
-      step->costs.data[*name - 1] =
-          trc_add (step->costs.data[*name - 1], tally->sums->totals[*slot].self_ps);
-    }
-  TRC_VEC_FOREACH (slot, &tally->sums->used)
-    {
-      guint32 name = step->slot_names.data[*slot] - 1;
-
-      if (!add_cost (side, name, step->costs.data[name], error))
-        return FALSE;
-      side->costs.data[name].squares +=
-          (double) step->costs.data[name] * (double) step->costs.data[name];
-      step->costs.data[name] = 0;
-    }
-  return TRUE;
-}
-
-/* A step lasts until the next begins, and the first and last reach to the ends,
- * so that work which lags behind its step is not lost. */
-gboolean
-trc_side_measure (TrcSide *side,
-                  TrcModel *model,
-                  TrcGrouping by,
-                  const TrcFilter *filter,
-                  const gint64 *step_starts,
-                  gsize n_steps,
-                  GCancellable *cancellable,
-                  GError **error)
-{
-  g_auto (TrcTally) tally = { 0 };
-  gboolean done = trc_tally_init (&tally, model, by != TRC_BY_NAME, cancellable, error);
-  StepSums step = { 0 };
-
-  side->n_steps = n_steps;
-  for (gsize i = 0; done && i < MAX (n_steps, 1); i++)
-    {
-      TrcFilter part = *filter;
-
-      part.start_ps = i > 0 ? step_starts[i] : part.start_ps;
-      part.end_ps = i + 1 < n_steps ? step_starts[i + 1] : part.end_ps;
-      done = trc_tally_run (&tally, &part, cancellable, error) &&
-             add_step (side, &tally, by, &step, error);
-    }
-  trc_vec_clear (&step.slot_names);
-  trc_vec_clear (&step.costs);
-  return done && (by != TRC_BY_NAME || add_keys (side, model, filter, cancellable, error)) &&
-         trc_strings_check (side->names, error);
-}
-
-static gint64
-per_step (const TrcSide *side, gint64 total)
-{
-  return total / (gint64) MAX (side->n_steps, 1);
-}
-
-typedef TRC_VEC (gint64) Starts;
-
-/* Those of the first host that has any. A part that is a range of time has none. */
-static gboolean
-find_steps (const TrcPart *part,
-            Starts *starts,
-            gint64 *mean_ps,
-            GCancellable *cancellable,
-            GError **error)
-{
-  g_autoptr (TrcModel) model = NULL;
-
-  if (part->filter->start_ps != G_MININT64 || part->filter->end_ps != G_MAXINT64)
-    return TRUE;
-  if ((model = trc_analyse (part->model, cancellable, error)) == NULL)
-    return FALSE;
-
-  TRC_VEC_FOREACH (step, &model->analysis->steps)
-    {
-      if (step->host != model->analysis->steps.data->host)
-        break;
-      if (!trc_vec_push (starts, step->start_ps))
-        return trc_fail_memory (error);
-      *mean_ps = trc_add (*mean_ps, step->end_ps - step->start_ps);
-    }
-  *mean_ps /= (gint64) MAX (starts->len, 1);
-  return TRUE;
-}
-
-gboolean
-trc_sides_measure (TrcSide *before,
-                   TrcSide *after,
-                   const TrcPart parts[2],
-                   TrcGrouping by,
-                   GCancellable *cancellable,
-                   GError **error)
-{
-  trc_autovec Starts first = { 0 };
-  trc_autovec Starts second = { 0 };
-
-  if (!find_steps (&parts[0], &first, &before->mean_step_ps, cancellable, error) ||
-      (first.len > 0 && !find_steps (&parts[1], &second, &after->mean_step_ps, cancellable, error)))
-    return FALSE;
-  if (second.len == 0)
-    {
-      first.len = 0;
-      before->mean_step_ps = 0;
-    }
-
-  if (!trc_side_measure (before, parts[0].model, by, parts[0].filter, first.data, first.len,
-                         cancellable, error) ||
-      !trc_side_measure (after, parts[1].model, by, parts[1].filter, second.data, second.len,
-                         cancellable, error))
-    return FALSE;
-  return by == TRC_BY_NAME || before->costs.len > 0 || after->costs.len > 0 ||
-         trc_fail (error, G_IO_ERROR_NOT_SUPPORTED,
-                   _ ("Neither side has ops, so they can be compared only by name"));
-}
-
-gint64
-trc_side_sum (const TrcSide *side)
-{
-  gint64 sum = 0;
-
-  TRC_VEC_FOREACH (cost, &side->costs)
-    sum = trc_add (sum, cost->total);
-  return per_step (side, sum);
-}
 
 typedef struct
 {
@@ -346,6 +127,17 @@ find_variance (const TrcSide *side, const TrcCost *cost)
              : 0;
 }
 
+static const char *
+judge (gint64 change, double noise)
+{
+  if (change == 0)
+    return NULL;
+  if (fabs ((double) change) <= noise)
+    return N_ ("within noise");
+
+  return change > 0 ? N_ ("slower") : N_ ("faster");
+}
+
 static void
 add_row (TrcTable *table,
          const Pairing *pairing,
@@ -357,7 +149,8 @@ add_row (TrcTable *table,
   const TrcSide *before = pairing->sides[0], *after = pairing->sides[1];
   const TrcCost *first = before_name != TRC_NONE ? &before->costs.data[before_name] : &absent;
   const TrcCost *second = after_name != TRC_NONE ? &after->costs.data[after_name] : &absent;
-  gint64 old_cost = per_step (before, first->total), new_cost = per_step (after, second->total),
+  gint64 old_cost = trc_side_per_step (before, first->total),
+         new_cost = trc_side_per_step (after, second->total),
          change = trc_add (new_cost, -old_cost);
   gboolean has_spread = before->n_steps > 1 && after->n_steps > 1;
   double error = has_spread ? sqrt (find_variance (before, first) / (double) before->n_steps +
@@ -372,10 +165,7 @@ add_row (TrcTable *table,
   trc_table_add_integer (table, change);
   trc_table_add_real (table, old_cost != 0 ? (double) change / fabs ((double) old_cost) : NAN);
   trc_table_add_known (table, has_spread, (gint64) MIN (NOISE_LIMIT * error, 9e18));
-  trc_table_add_text (table, !has_spread || change == 0                      ? NULL
-                             : fabs ((double) change) <= NOISE_LIMIT * error ? _ ("within noise")
-                             : change > 0                                    ? _ ("slower")
-                                                                             : _ ("faster"));
+  trc_table_add_word (table, has_spread ? judge (change, NOISE_LIMIT * error) : NULL);
   trc_table_add_known (table, has_spread,
                        (gint64) MIN (sqrt (find_variance (before, first)), 9e18));
   trc_table_add_known (table, has_spread,

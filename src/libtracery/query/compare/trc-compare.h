@@ -23,20 +23,20 @@ typedef struct
   TRC_VEC (TrcCost) costs; /* by the id of the name */
   gsize n_steps;           /* 0 when costs are not per step */
   gint64 mean_step_ps;
+  gint64 period_ps; /* the mean time from one step to the next, with what lies between them */
 } TrcSide;
 
 void trc_side_clear (TrcSide *side);
 gboolean trc_side_add (TrcSide *side, const char *name, gint64 cost, GError **error);
 
-/* Measures self time. `step_starts` divides the time into steps, or is empty. */
-gboolean trc_side_measure (TrcSide *side,
-                           TrcModel *model,
-                           TrcGrouping by,
-                           const TrcFilter *filter,
-                           const gint64 *step_starts,
-                           gsize n_steps,
-                           GCancellable *cancellable,
-                           GError **error);
+/* Adds the self time of each whole step, or for ops their own time. The model must have steps. */
+gboolean trc_side_measure_steps (TrcSide *side,
+                                 TrcModel *analysed,
+                                 TrcGrouping by,
+                                 const TrcFilter *filter,
+                                 GCancellable *cancellable,
+                                 GError **error);
+gboolean trc_side_add_by_id (TrcSide *side, guint32 name, gint64 cost, GError **error);
 
 typedef struct
 {
@@ -52,8 +52,19 @@ gboolean trc_sides_measure (TrcSide *before,
                             GCancellable *cancellable,
                             GError **error);
 
+static inline gint64
+trc_side_per_step (const TrcSide *side, gint64 total)
+{
+  return total / (gint64) MAX (side->n_steps, 1);
+}
+
 /* All costs together, per step if the side has steps. */
 gint64 trc_side_sum (const TrcSide *side);
+
+/* By how much the whole grew, where 1 is double. With steps that is the step, or the time from one
+ * to the next if that grew more. The rows decide only without steps, or if `by_rows`: they add up
+ * all threads, so they grow when work is spread out to get it done sooner. */
+double trc_sides_get_growth (const TrcSide *before, const TrcSide *after, gboolean by_rows);
 
 /* Pairs the names of two sides, and lists them with the largest change first. */
 TrcTable *trc_compare_sides (const TrcSide *before,

@@ -3,6 +3,7 @@
 #include "trc-details.h"
 
 #include "analysis/trc-analysis.h"
+#include "base/trc-search.h"
 #include "base/trc-units.h"
 
 #include <glib/gi18n-lib.h>
@@ -73,6 +74,44 @@ add_op (TrcTable *table, const TrcStacks *stacks, const TrcOp *op, const TrcReco
   add_detail (table, "occupancy", _ ("Theoretical occupancy"), occupancy);
 }
 
+static void
+add_duration (TrcTable *table, const char *label, gint64 duration_ps)
+{
+  g_autofree char *text = trc_format_duration (duration_ps);
+
+  add_detail (table, "op_duration", label, text);
+}
+
+/* As figures have it. Only an op that hands its work on can outlive its event. */
+static gboolean
+find_duration (const TrcModel *model,
+               const TrcRecord *record,
+               const TrcRecordFacts *read,
+               gint64 *duration_ps,
+               GError **error)
+{
+  const TrcTrack *track = record->event.track;
+  guint32 event = record->event.index;
+  const TrcTrackFacts *own;
+  const TrcFacts *facts;
+  gsize place;
+
+  *duration_ps =
+      read->has & TRC_FACT_OWN_TIME ? read->own_duration_ps : trc_event_duration (track, event);
+  if (track->device->type != TRC_DEVICE_CPU || read->n_ends == 0)
+    return TRUE;
+
+  facts = trc_model_get_facts (model, NULL, error);
+  if (facts == NULL)
+    return FALSE;
+
+  own = &facts->tracks[track->number];
+  place = TRC_LOWER_BOUND (i, 0, own->late_ends.len, own->late_ends.data[i].event < event);
+  *duration_ps = trc_track_facts_get_end (own, event, trc_event_end (track, event), &place) -
+                 trc_event_start (track, event);
+  return TRUE;
+}
+
 static gboolean
 add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError **error)
 {
@@ -86,6 +125,7 @@ add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError 
     .args = trc_reader_read_event (&reader, event.track, event.index, error),
     .resolver = &resolver,
   };
+  gint64 duration_ps;
   TrcOp op;
 
   if (record.args == NULL)
@@ -99,7 +139,15 @@ add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError 
     return FALSE;
 
   add_op (table, stacks, &op, &record);
-  add_rates (table, &record, trc_event_duration (event.track, event.index));
+  if (!find_duration (model, &record, &facts, &duration_ps, error))
+    return FALSE;
+
+  if (duration_ps != trc_event_duration (event.track, event.index))
+    add_duration (table,
+                  facts.has & TRC_FACT_OWN_TIME ? _ ("Duration by the device’s clock")
+                                                : _ ("Duration until done"),
+                  duration_ps);
+  add_rates (table, &record, duration_ps);
   return TRUE;
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "trc-filter.h"
+#include "trc-selection.h"
 
 /* The events of one track that a filter selects. */
 typedef struct

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "store/trc-lanes.h"
-#include "trc-filter.h"
+#include "trc-selection.h"
 
 /* Walks the selected part of a track and finds each event's parent and self time. */
 
@@ -38,7 +38,7 @@ trc_sweep_event (const TrcSelection *selection,
   gint64 from_ps = MAX (trc_event_start (track, index), selection->start_ps),
          to_ps = MIN (end_ps, selection->end_ps);
   TrcOpenEvent event = { end_ps, from_ps, to_ps - from_ps, to_ps - from_ps, index };
-  gboolean nests = !trc_event_is_async (track, index);
+  gboolean nests = !trc_event_is_async (track, index) && !track->is_flat;
   TrcOpenEvent *parent = NULL;
 
   while (nests && open->len > 0 && trc_vec_last (open).end_ps < end_ps)

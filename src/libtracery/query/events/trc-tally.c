@@ -2,23 +2,25 @@
 
 #include "trc-totals.h"
 
+#include "analysis/trc-analysis.h"
+#include "analysis/trc-pieces.h"
+#include "query/trc-words.h"
 #include "trc-sweep.h"
-
-#include <glib/gi18n-lib.h>
 
 typedef struct
 {
   TrcTally *tally;
   const TrcSelection *selection;
+  const TrcFacts *facts; /* by name, only where a device has its own clock */
   GCancellable *cancellable;
   const TrcSortItem *largest_first; /* so that no core is left with a long track at the end */
 } Work;
 
 typedef struct
 {
-  TrcSelection selection;
   TrcSelected selected;
-  TrcTrack track;
+  TrcTrack timed; /* what is swept */
+  gboolean has_own_clock;
   const guint32 *ops;
   guint32 first_slot;
   gboolean takes_all;
@@ -28,23 +30,22 @@ typedef struct
 char *
 trc_op_dup_group (const TrcFacts *facts, const TrcOp *op, TrcGrouping by)
 {
-  const TrcFrame *frame = &facts->stacks->frames.data[op->frame];
+  const TrcStacks *stacks = facts->stacks;
+  const TrcFrame *frame = &stacks->frames.data[op->frame];
 
   switch (by)
     {
     case TRC_BY_SCOPE:
-      return g_strdup (op->scope != 0 ? trc_stacks_text (facts->stacks, op->scope)
-                                      : _ ("(no scope)"));
+      return g_strdup (op->scope != 0 ? trc_stacks_text (stacks, op->scope) : TRC_NO_SCOPE);
     case TRC_BY_CATEGORY:
-      return g_strdup (op->category != 0 ? trc_stacks_text (facts->stacks, op->category)
-                                         : _ ("(no category)"));
+      return g_strdup (op->category != 0 ? trc_stacks_text (stacks, op->category)
+                                         : TRC_NO_CATEGORY);
     case TRC_BY_LINE:
-      return frame->file != 0
-                 ? g_strdup_printf ("%s:%u", trc_stacks_text (facts->stacks, frame->file),
-                                    frame->line)
-                 : g_strdup (_ ("(no source)"));
+      if (frame->file == 0)
+        return g_strdup (TRC_NO_SOURCE);
+      return g_strdup_printf ("%s:%u", trc_stacks_text (stacks, frame->file), frame->line);
     default:
-      return g_strdup (trc_stacks_text (facts->stacks, op->name));
+      return g_strdup (trc_stacks_text (stacks, op->name));
     }
 }
 
@@ -64,6 +65,8 @@ add_total (TrcTotal *total, const TrcTotal *other)
   total->count = add_amounts (total->count, other->count);
   total->total_ps = add_amounts (total->total_ps, other->total_ps);
   total->self_ps = add_amounts (total->self_ps, other->self_ps);
+  if (other->nested_ps != 0)
+    total->nested_ps = add_amounts (total->nested_ps, other->nested_ps);
 }
 
 void
@@ -88,114 +91,242 @@ add_to_slot (TrcSums *sums, guint32 slot, const TrcTotal *total)
     }
 }
 
-G_ALWAYS_INLINE static inline void
-leave_by_kind (gpointer data, const TrcOpenEvent *event)
+static inline TrcTotal
+total_for_one (gint64 duration_ps, gint64 self_ps)
+{
+  return (TrcTotal){ .count = 1,
+                     .total_ps = duration_ps,
+                     .self_ps = self_ps,
+                     .min_ps = duration_ps,
+                     .max_ps = duration_ps };
+}
+
+/* An event's cookie is its slot. */
+G_ALWAYS_INLINE static inline guint32
+enter_by_name (gpointer data, guint32 event, guint32 parent)
 {
   Visit *visit = data;
+  guint32 slot = visit->first_slot + trc_event_kind (&visit->timed, event)->name_id;
 
-  if (visit->takes_all || trc_selection_has (&visit->selection, &visit->selected, event->event))
-    add_to_slot (visit->sums, visit->first_slot + trc_event_kind_id (&visit->track, event->event),
-                 &(TrcTotal){ 1, event->duration_ps, event->self_ps, event->duration_ps,
-                              event->duration_ps });
+  visit->sums->n_open[slot]++;
+  return slot;
 }
 
 G_ALWAYS_INLINE static inline void
-leave_by_op (gpointer data, const TrcOpenEvent *event)
+leave_by_name (gpointer data, const TrcOpenEvent *event)
 {
   Visit *visit = data;
+  TrcTotal total = total_for_one (event->duration_ps, event->self_ps);
 
-  if (visit->ops[event->event] != 0 &&
-      (visit->takes_all || trc_selection_has (&visit->selection, &visit->selected, event->event)))
-    add_to_slot (visit->sums, visit->ops[event->event],
-                 &(TrcTotal){ 1, event->self_ps, event->self_ps, event->self_ps, event->self_ps });
+  visit->sums->n_open[event->cookie]--;
+  if (G_UNLIKELY (visit->sums->n_open[event->cookie] > 0) &&
+      !trc_event_is_async (&visit->timed, event->event))
+    total.nested_ps = event->duration_ps;
+
+  if (!visit->takes_all)
+    {
+      guint32 recorded = visit->has_own_clock
+                             ? (guint32) trc_event_place (&visit->timed, event->event)
+                             : event->event;
+
+      if (!trc_selected_matches (&visit->selected, recorded))
+        return;
+    }
+
+  add_to_slot (visit->sums, event->cookie, &total);
 }
 
+G_ALWAYS_INLINE static inline void
+count_op (gpointer data, guint32 event, gint64 own_ps)
+{
+  Visit *visit = data;
+  TrcTotal total = total_for_one (own_ps, own_ps);
+
+  if (visit->takes_all || trc_selected_matches (&visit->selected, event))
+    add_to_slot (visit->sums, visit->ops[event], &total);
+}
+
+/* Pages cost nothing until a slot on them is used. */
 static gboolean
 prepare_sums (TrcSums *sums, gsize n_slots, GError **error)
 {
   if (sums->totals == NULL)
     sums->totals = trc_new0 (TrcTotal, n_slots);
-  return (sums->totals != NULL && trc_vec_reserve (&sums->used, n_slots)) ||
-         trc_fail_memory (error);
+  if (sums->n_open == NULL)
+    sums->n_open = trc_new0 (guint32, n_slots);
+  if (sums->totals == NULL || sums->n_open == NULL || !trc_vec_reserve (&sums->used, n_slots))
+    return trc_fail_memory (error);
+
+  return TRUE;
+}
+
+static gboolean
+tally_ops (const Work *work, Visit *visit, GError **error)
+{
+  const TrcTrackFacts *facts = &work->facts->tracks[visit->selected.track->number];
+  g_auto (TrcPieces) pieces = trc_pieces (facts, TRUE);
+
+  visit->ops = facts->ops;
+  return trc_pieces_walk (&pieces, work->selection->start_ps, work->selection->end_ps, NULL,
+                          count_op, visit, work->cancellable, error);
+}
+
+/* A recorded total has no place in time, so no range holds it. */
+static void
+tally_aggregates (const Work *work, Visit *visit)
+{
+  const TrcSelected *selected = &visit->selected;
+
+  if (work->selection->has_range || selected->op_mask != NULL)
+    return;
+
+  TRC_VEC_FOREACH (aggregate, &selected->track->aggregates)
+    {
+      guint32 kind = trc_tag_kind (aggregate->tag);
+      TrcTotal total = {
+        .count = aggregate->count,
+        .total_ps = aggregate->total_ps,
+        .self_ps = aggregate->self_ps,
+        .min_ps = aggregate->min_ps,
+        .max_ps = -1,
+      };
+
+      if (total.count > 0 && (selected->kinds == NULL || selected->kinds[kind]))
+        add_to_slot (visit->sums, selected->track->kinds[kind].name_id, &total);
+    }
+}
+
+static gboolean
+tally_names (const Work *work, Visit *visit, GError **error)
+{
+  const TrcModel *model = work->tally->model;
+  const TrcTrack *track = visit->selected.track;
+  TrcSelected swept = visit->selected;
+
+  if (trc_model_is_derived (model, track))
+    visit->first_slot = trc_strings_count (model->store->strings);
+  else if (work->facts != NULL)
+    swept.track = trc_track_facts_get_timed (&work->facts->tracks[track->number]);
+
+  visit->timed = *swept.track;
+  visit->has_own_clock = swept.track != track;
+  if (visit->has_own_clock)
+    {
+      swept.first = 0;
+      swept.end = trc_track_search (swept.track, work->selection->end_ps);
+    }
+
+  tally_aggregates (work, visit);
+  return trc_sweep (work->selection, &swept, enter_by_name, leave_by_name, visit, work->cancellable,
+                    error);
 }
 
 static gboolean
 tally_track (gsize index, guint worker, gpointer data, GError **error)
 {
-  Work *work = data;
-  const TrcTally *tally = work->tally;
+  const Work *work = data;
   const TrcSelected *selected = &work->selection->tracks.data[work->largest_first[index].value];
-  const TrcTrack *track = selected->track;
-  Visit visit = { *work->selection, *selected, *track,
-                  .takes_all = selected->kinds == NULL && work->selection->op_mask == NULL,
-                  .sums = &tally->sums[worker] };
+  Visit visit = {
+    .selected = *selected,
+    .takes_all = selected->kinds == NULL && selected->op_mask == NULL,
+    .sums = &work->tally->sums[worker],
+  };
 
-  if (!prepare_sums (visit.sums, tally->n_slots, error))
+  if (!prepare_sums (visit.sums, work->tally->n_slots, error))
     return FALSE;
-  if (tally->facts != NULL)
+  if (work->tally->facts != NULL)
+    return tally_ops (work, &visit, error);
+
+  return tally_names (work, &visit, error);
+}
+
+gboolean
+trc_selection_keep_ops (TrcSelection *selection,
+                        const TrcModel *model,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  const TrcProcessors *processors = trc_model_get_processors (model, cancellable, error);
+  g_autofree guint8 *has_accelerator = g_new0 (guint8, model->store->hosts->len + 1);
+  const TrcFacts *facts;
+  gsize n_kept = 0;
+
+  if (processors == NULL)
+    return FALSE;
+
+  /* Accelerators come first. */
+  facts = trc_model_get_facts (model, NULL, NULL);
+  TRC_VEC_FOREACH (selected, &selection->tracks)
     {
-      visit.ops = trc_facts_get_ops (tally->facts, track);
-      return visit.ops == NULL || trc_sweep (work->selection, selected, NULL, leave_by_op, &visit,
-                                             work->cancellable, error);
+      const TrcDevice *device = selected->track->device;
+
+      if (trc_facts_get_ops (facts, selected->track) == NULL)
+        continue;
+
+      if (trc_device_is_accelerator (device))
+        has_accelerator[device->host->number] |= trc_processors_takes_part (processors, device);
+      else if (has_accelerator[device->host->number])
+        continue;
+
+      selection->tracks.data[n_kept++] = *selected;
     }
 
-  /* A recorded total has no place in time, so no range holds it. */
-  visit.first_slot = tally->first_slot[track->number];
-  TRC_VEC_FOREACH (total, &track->aggregates)
-    if (total->count > 0 && !work->selection->has_range && work->selection->op_mask == NULL &&
-        (selected->kinds == NULL || selected->kinds[trc_tag_kind (total->tag)]))
-      add_to_slot (visit.sums, visit.first_slot + trc_tag_kind (total->tag),
-                   &(TrcTotal){ total->count, total->total_ps, total->self_ps, total->min_ps, -1 });
-  return trc_sweep (work->selection, selected, NULL, leave_by_kind, &visit, work->cancellable,
-                    error);
+  selection->tracks.len = n_kept;
+  return TRUE;
 }
 
-static void
-empty_sums (TrcSums *sums)
+/* By name, the facts are read only for the sake of a device's own clock. */
+static gboolean
+find_facts (Work *work, GError **error)
 {
-  while (sums->used.len > 0)
-    sums->totals[sums->used.data[--sums->used.len]] = (TrcTotal){ 0 };
+  work->facts = work->tally->facts;
+  TRC_VEC_FOREACH (selected, &work->selection->tracks)
+    if (work->facts == NULL && selected->track->device->has_own_clock)
+      {
+        work->facts = trc_model_get_facts (work->tally->model, work->cancellable, error);
+        return work->facts != NULL;
+      }
+
+  return TRUE;
 }
 
-/* Derived tracks repeat recorded time, so they count only when nothing else is selected. */
-static void
-drop_copies (TrcSelection *selection, const TrcModel *model)
+static gboolean
+tally_tracks (Work *work, GError **error)
 {
-  if (selection->tracks.len == 0 || trc_model_is_derived (model, selection->tracks.data[0].track))
-    return;
-  while (trc_model_is_derived (model, trc_vec_last (&selection->tracks).track))
-    selection->tracks.len--;
+  trc_autovec TrcSortItems order = { 0 };
+
+  TRC_VEC_FOREACH (selected, &work->selection->tracks)
+    if (!trc_vec_push (&order, (TrcSortItem){ .key = ~(guint64) (selected->end - selected->first),
+                                              .value = order.len }))
+      return trc_fail_memory (error);
+
+  if (!trc_sort (order.data, order.len, work->cancellable, error))
+    return FALSE;
+
+  work->largest_first = order.data;
+  return trc_parallel (order.len, tally_track, work, work->cancellable, error);
 }
 
 gboolean
 trc_tally_run (TrcTally *tally, const TrcFilter *filter, GCancellable *cancellable, GError **error)
 {
   g_auto (TrcSelection) selection = { 0 };
-  trc_autovec TrcSortItems order = { 0 };
-  Work work = { tally, &selection, cancellable };
+  Work work = { .tally = tally, .selection = &selection, .cancellable = cancellable };
 
-  if (!prepare_sums (tally->sums, tally->n_slots, error) ||
-      !trc_selection_init (&selection, tally->model, filter, cancellable, error))
+  if (!prepare_sums (tally->sums, tally->n_slots, error))
     return FALSE;
-
-  empty_sums (tally->sums);
-  drop_copies (&selection, tally->model);
-  TRC_VEC_FOREACH (selected, &selection.tracks)
-    if (!trc_vec_push (&order,
-                       (TrcSortItem){ ~(guint64) (selected->end - selected->first), order.len }))
-      return trc_fail_memory (error);
-
-  work.largest_first = order.data;
-  if (!trc_sort (order.data, order.len, cancellable, error) ||
-      !trc_parallel (order.len, tally_track, &work, cancellable, error))
+  if (!trc_selection_init_for_totals (&selection, tally->model, filter, cancellable, error))
+    return FALSE;
+  if (tally->facts != NULL &&
+      !trc_selection_keep_ops (&selection, tally->model, cancellable, error))
+    return FALSE;
+  if (!find_facts (&work, error) || !tally_tracks (&work, error))
     return FALSE;
 
   for (TrcSums *sums = tally->sums + 1; sums < tally->sums + trc_count_workers (); sums++)
-    {
-      TRC_VEC_FOREACH (slot, &sums->used)
-        add_to_slot (tally->sums, *slot, &sums->totals[*slot]);
-      empty_sums (sums);
-    }
+    TRC_VEC_FOREACH (slot, &sums->used)
+      add_to_slot (tally->sums, *slot, &sums->totals[*slot]);
+
   return TRUE;
 }
 
@@ -206,28 +337,20 @@ trc_tally_init (TrcTally *tally,
                 GCancellable *cancellable,
                 GError **error)
 {
-  gsize n_tracks = trc_model_count_tracks (model);
-
-  *tally = (TrcTally){ model, .first_slot = g_new0 (guint32, n_tracks + 1),
-                       .sums = g_new0 (TrcSums, trc_count_workers ()) };
-  if (by_op)
+  *tally = (TrcTally){ .model = model, .sums = g_new0 (TrcSums, trc_count_workers ()) };
+  if (!by_op)
     {
-      tally->facts = trc_model_get_facts (model, cancellable, error);
-      tally->n_slots = tally->facts != NULL ? tally->facts->ops.len : 0;
-      return tally->facts != NULL;
+      tally->n_slots = trc_strings_count (model->store->strings);
+      if (model->analysis != NULL)
+        tally->n_slots += trc_strings_count (model->analysis->strings);
+      return TRUE;
     }
 
-  for (gsize i = 0; i < n_tracks; i++)
-    {
-      const TrcTrack *track = trc_model_get_track (model, i);
-      gboolean shares = i > 0 && trc_model_get_track (model, i - 1)->kinds == track->kinds;
+  tally->facts = trc_model_get_facts (model, cancellable, error);
+  if (tally->facts == NULL)
+    return FALSE;
 
-      tally->first_slot[i] = shares ? tally->first_slot[i - 1] : (guint32) tally->kinds.len;
-      for (guint32 j = 0; !shares && j < track->n_kinds; j++)
-        if (tally->kinds.len >= TRC_NONE || !trc_vec_push (&tally->kinds, &track->kinds[j]))
-          return trc_fail_memory (error);
-    }
-  tally->n_slots = tally->kinds.len;
+  tally->n_slots = tally->facts->ops.len;
   return TRUE;
 }
 
@@ -237,19 +360,26 @@ trc_tally_clear (TrcTally *tally)
   for (guint i = 0; tally->sums != NULL && i < trc_count_workers (); i++)
     {
       g_free (tally->sums[i].totals);
+      g_free (tally->sums[i].n_open);
       trc_vec_clear (&tally->sums[i].used);
     }
+
   g_clear_pointer (&tally->sums, g_free);
-  g_clear_pointer (&tally->first_slot, g_free);
-  trc_vec_clear (&tally->kinds);
 }
 
 guint32
 trc_tally_name_slot (const TrcTally *tally, guint32 slot, TrcGrouping by, TrcStrings *names)
 {
-  g_autofree char *group = tally->facts != NULL
-                               ? trc_op_dup_group (tally->facts, &tally->facts->ops.data[slot], by)
-                               : NULL;
+  const TrcModel *model = tally->model;
+  guint32 n_recorded = trc_strings_count (model->store->strings);
+  g_autofree char *group = NULL;
 
-  return trc_strings_add_text (names, group != NULL ? group : tally->kinds.data[slot]->name);
+  if (tally->facts == NULL && slot < n_recorded)
+    return trc_strings_add_text (names, trc_strings_get (model->store->strings, slot));
+  if (tally->facts == NULL)
+    return trc_strings_add_text (names,
+                                 trc_strings_get (model->analysis->strings, slot - n_recorded));
+
+  group = trc_op_dup_group (tally->facts, &tally->facts->ops.data[slot], by);
+  return trc_strings_add_text (names, group);
 }

@@ -43,7 +43,7 @@ static void
 add_total (TrcTable *table, const TrcTotal *total, gint64 whole_ps)
 {
   trc_table_add_integer (table, total->count);
-  trc_table_add_integer (table, total->total_ps);
+  trc_table_add_integer (table, total->total_ps - total->nested_ps);
   trc_table_add_integer (table, total->self_ps);
   trc_table_add_real (table, whole_ps > 0 ? (double) total->self_ps / (double) whole_ps : 0);
   trc_table_add_integer (table, total->total_ps / total->count);

@@ -2,9 +2,8 @@
 
 #pragma once
 
-#include "analysis/trc-model.h"
 #include "query/trc-table.h"
-#include "trc-filter.h"
+#include "trc-selection.h"
 
 /* In step with TraceryGrouping. */
 typedef enum
@@ -22,6 +21,7 @@ typedef struct
 {
   gint64 count;
   gint64 total_ps;
+  gint64 nested_ps; /* the part of the total that lies within another event of the name */
   gint64 self_ps;
   gint64 min_ps; /* negative when unknown, as for a recorded total */
   gint64 max_ps;
@@ -33,18 +33,16 @@ typedef struct
 {
   TrcTotal *totals; /* by slot */
   TrcIds used;      /* the slots that are not empty */
+  guint32 *n_open;  /* by slot: how many events of that name enclose the one in hand */
 } TrcSums;
 
-/* Adds up the selected events, by kind or by op. It can be run many times, at a
- * cost that follows the selection and not the number of slots. */
+/* Adds up the selected events, by name or by op. */
 typedef struct
 {
   TrcModel *model;
-  const TrcFacts *facts;           /* with these a slot is an op, which counts with its self time */
-  guint32 *first_slot;             /* by track, for kinds */
-  TRC_VEC (const TrcKind *) kinds; /* by slot */
-  gsize n_slots;
-  TrcSums *sums; /* one for each worker; the first holds the result */
+  const TrcFacts *facts; /* with these a slot is an op, which counts with its own time */
+  gsize n_slots;         /* else it is the id of a recorded name, or after those of a derived one */
+  TrcSums *sums;         /* one for each worker; the first holds the result */
 } TrcTally;
 
 gboolean trc_tally_init (TrcTally *tally,
@@ -53,8 +51,16 @@ gboolean trc_tally_init (TrcTally *tally,
                          GCancellable *cancellable,
                          GError **error);
 void trc_tally_clear (TrcTally *tally);
+/* Once for each tally. */
 gboolean
 trc_tally_run (TrcTally *tally, const TrcFilter *filter, GCancellable *cancellable, GError **error);
+
+/* Leaves the selected tracks that have ops. Beside an accelerator, most of a host's ops only launch
+ * kernels that are counted already, so they stay only if no such accelerator is selected. */
+gboolean trc_selection_keep_ops (TrcSelection *selection,
+                                 const TrcModel *model,
+                                 GCancellable *cancellable,
+                                 GError **error);
 
 /* Adds the name of a slot's group to a pool. */
 guint32

@@ -5,6 +5,7 @@
 #include "trc-summary.h"
 
 #include "base/trc-search.h"
+#include "query/trc-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -95,7 +96,7 @@ add_block (TrcTable *table, const TrcStrings *strings, const Block *block)
   const TrcReading *reading = block->reading;
 
   trc_table_add_text (table, reading->owner != 0 ? trc_strings_get (strings, reading->owner)
-                                                 : _ ("(not recorded)"));
+                                                 : TRC_NO_OWNER);
   trc_table_add_integer (table, reading->size);
   trc_table_add_text (table,
                       reading->shape != 0 ? trc_strings_get (strings, reading->shape) : NULL);
@@ -106,7 +107,7 @@ add_block (TrcTable *table, const TrcStrings *strings, const Block *block)
 static void
 add_rest (TrcTable *table, gint64 size)
 {
-  trc_table_add_text (table, _ ("(reserved, or allocated before the capture)"));
+  trc_table_add_text (table, TRC_NO_ALLOCATION);
   trc_table_add_integer (table, size);
   trc_table_add_null (table);
   trc_table_add_null (table);

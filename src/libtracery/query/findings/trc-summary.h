@@ -11,7 +11,7 @@
 
 TrcTable *trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **error);
 
-/* Self time by name in a step, against its host's median step. */
+/* Self time by name in a step, against the median step of its host and name. */
 TrcTable *
 trc_summary_explain_step (TrcModel *model, gsize step, GCancellable *cancellable, GError **error);
 TrcTable *
@@ -25,6 +25,9 @@ TrcTable *trc_summary_list_links (const TrcModel *model,
                                   TrcEventRef event,
                                   GCancellable *cancellable,
                                   GError **error);
+
+/* Where a figure rests on a guess, or covers only part of the work. */
+TrcTable *trc_summary_list_notes (const TrcModel *model, GCancellable *cancellable, GError **error);
 
 TrcTable *trc_summary_list_counters (const TrcModel *model, GError **error);
 TrcTable *trc_summary_list_allocations (const TrcModel *model,

@@ -1,0 +1,318 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Measures one side of a comparison step by step, in one walk of each track. */
+
+#include "trc-compare.h"
+
+#include "analysis/trc-analysis.h"
+#include "analysis/trc-pieces.h"
+#include "base/trc-search.h"
+
+/* The whole steps as one clock has them: a start's sort key and a step. Each lasts until the next
+ * begins, and a last item has the end. */
+typedef TrcSortItems Bins;
+
+/* What a slot has gathered in one step, before it goes to the list. */
+typedef struct
+{
+  gint64 cost_ps;
+  guint32 step;
+  guint32 name; /* its id in the side's pool, plus 1 */
+} Slot;
+
+typedef struct
+{
+  TrcSide *side;
+  const TrcModel *model;
+  TrcGrouping by;
+  Slot *slots;        /* by the id of a name, or by op */
+  TrcSortItems costs; /* a pair of name and step, and a cost */
+  gboolean out_of_memory;
+
+  const TrcSelected *selected;
+  const guint32 *ops;      /* NULL by name */
+  const TrcDevice *device; /* that the bins are for */
+  Bins bins;
+  gsize bin;
+} Scale;
+
+static void
+scale_clear (Scale *self)
+{
+  g_free (self->slots);
+  trc_vec_clear (&self->costs);
+  trc_vec_clear (&self->bins);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scale, scale_clear)
+
+static void
+add_bin (Scale *self, gint64 start_ps, gsize step)
+{
+  if (!trc_vec_push (&self->bins, (TrcSortItem){ .key = trc_sort_key (start_ps), .value = step }))
+    self->out_of_memory = TRUE;
+}
+
+/* These give the end of the last bin. */
+static gint64
+add_windows (Scale *self, const TrcActivity *activity)
+{
+  gint64 end_ps = G_MININT64;
+
+  TRC_VEC_FOREACH (split, &activity->splits)
+    if (!trc_analysis_get_step (self->model->analysis, activity, split)->is_partial)
+      {
+        add_bin (self, split->start_ps, split->step);
+        end_ps = MAX (end_ps, split->end_ps);
+      }
+
+  return end_ps;
+}
+
+static gint64
+add_steps (Scale *self, const TrcHostAnalysis *host)
+{
+  const TrcStep *steps = self->model->analysis->steps.data;
+  gint64 end_ps = G_MININT64;
+
+  for (gsize i = host->first_step; i < host->end_step; i++)
+    if (!steps[i].is_partial)
+      {
+        add_bin (self, steps[i].start_ps, i - host->first_step);
+        end_ps = MAX (end_ps, steps[i].end_ps);
+      }
+
+  return end_ps;
+}
+
+/* An accelerator has windows of its own. A host without steps goes by the first that has any. */
+static gboolean
+choose_bins (Scale *self, const TrcDevice *device, GError **error)
+{
+  const TrcAnalysis *analysis = self->model->analysis;
+  const TrcHostAnalysis *host = &analysis->hosts[device->host->number];
+  gint64 end_ps;
+
+  self->device = device;
+  self->bins.len = 0;
+  self->bin = 0;
+  if (host->first_step == host->end_step)
+    end_ps = add_steps (self, &analysis->hosts[analysis->steps.data->host->number]);
+  else if (trc_device_is_accelerator (device) &&
+           trc_processors_takes_part (analysis->processors, device))
+    end_ps = add_windows (
+        self, &analysis->activities[trc_processors_first (analysis->processors, device)]);
+  else
+    end_ps = add_steps (self, host);
+
+  if (!trc_sort (self->bins.data, self->bins.len, NULL, error))
+    return FALSE;
+
+  add_bin (self, end_ps, 0);
+  if (self->out_of_memory)
+    return trc_fail_memory (error);
+
+  return TRUE;
+}
+
+static inline gint64
+get_bin_start (const Scale *self, gsize bin)
+{
+  return trc_sort_key_value (self->bins.data[bin].key);
+}
+
+static void
+flush_slot (Scale *self, Slot *slot)
+{
+  TrcSortItem cost = { .key = trc_pair (slot->name - 1, slot->step),
+                       .value = (guint64) slot->cost_ps };
+
+  if (!trc_vec_push (&self->costs, cost))
+    self->out_of_memory = TRUE;
+  slot->cost_ps = 0;
+}
+
+static guint32
+name_slot (Scale *self, guint32 number)
+{
+  const TrcFacts *facts = self->model->analysis->facts;
+  g_autofree char *group = NULL;
+
+  if (self->ops == NULL)
+    return trc_strings_add_text (self->side->names,
+                                 trc_strings_get (self->model->store->strings, number));
+
+  group = trc_op_dup_group (facts, &facts->ops.data[number], self->by);
+  return trc_strings_add_text (self->side->names, group);
+}
+
+static inline Slot *
+get_slot (Scale *self, guint32 event)
+{
+  guint32 number =
+      self->ops != NULL ? self->ops[event] : trc_event_kind (self->selected->track, event)->name_id;
+  Slot *slot = &self->slots[number];
+
+  if (slot->name == 0)
+    slot->name = name_slot (self, number) + 1;
+
+  return slot;
+}
+
+static inline void
+add_piece (gpointer data, guint32 event, gint64 start_ps, gint64 end_ps)
+{
+  Scale *self = data;
+  Slot *slot;
+
+  if (!trc_selected_matches (self->selected, event))
+    return;
+
+  slot = get_slot (self, event);
+  if (start_ps < get_bin_start (self, self->bin) || start_ps >= get_bin_start (self, self->bin + 1))
+    self->bin = TRC_LOWER_BOUND (i, 0, self->bins.len, get_bin_start (self, i) <= start_ps) - 1;
+
+  for (gsize bin = self->bin; start_ps < end_ps; bin++)
+    {
+      gint64 until_ps = MIN (end_ps, get_bin_start (self, bin + 1));
+      guint32 step = (guint32) self->bins.data[bin].value;
+
+      if (slot->step != step && slot->cost_ps != 0)
+        flush_slot (self, slot);
+
+      slot->step = step;
+      slot->cost_ps = trc_add (slot->cost_ps, until_ps - start_ps);
+      start_ps = until_ps;
+    }
+}
+
+/* A name is listed even if it took no time. */
+static inline void
+add_name (gpointer data, guint32 event, gint64 own_ps)
+{
+  Scale *self = data;
+
+  if (own_ps == 0 && trc_selected_matches (self->selected, event))
+    get_slot (self, event);
+}
+
+static gboolean
+walk_track (Scale *self, const TrcSelected *selected, GCancellable *cancellable, GError **error)
+{
+  const TrcTrackFacts *facts = &self->model->analysis->facts->tracks[selected->track->number];
+  g_auto (TrcPieces) pieces = trc_pieces (facts, self->by != TRC_BY_NAME);
+
+  if (self->device != selected->track->device &&
+      !choose_bins (self, selected->track->device, error))
+    return FALSE;
+  if (self->bins.len < 2)
+    return TRUE;
+
+  self->selected = selected;
+  self->ops = pieces.ops;
+  return trc_pieces_walk (&pieces, get_bin_start (self, 0),
+                          get_bin_start (self, self->bins.len - 1), add_piece, add_name, self,
+                          cancellable, error);
+}
+
+/* A name's cost in a step is that of all tracks together. */
+static gboolean
+add_costs (Scale *self, GCancellable *cancellable, GError **error)
+{
+  const TrcSortItem *costs = self->costs.data;
+  gint64 sum_ps = 0;
+
+  if (!trc_sort (self->costs.data, self->costs.len, cancellable, error))
+    return FALSE;
+
+  for (gsize i = 0; i < self->costs.len; i++)
+    {
+      guint32 name = (guint32) (costs[i].key >> 32);
+
+      sum_ps = trc_add (sum_ps, (gint64) costs[i].value);
+      if (i + 1 < self->costs.len && costs[i + 1].key == costs[i].key)
+        continue;
+      if (!trc_side_add_by_id (self->side, name, sum_ps, error))
+        return FALSE;
+
+      self->side->costs.data[name].squares += (double) sum_ps * (double) sum_ps;
+      sum_ps = 0;
+    }
+
+  return TRUE;
+}
+
+static void
+count_steps (TrcSide *side, const TrcModel *model)
+{
+  const TrcAnalysis *analysis = model->analysis;
+  gint64 steps_ps = 0;
+  gint64 periods_ps = 0;
+  gint64 n_all = 0;
+
+  for (guint i = 0; i < model->store->hosts->len; i++)
+    {
+      gint64 start_ps = G_MAXINT64;
+      gint64 end_ps = G_MININT64;
+      gsize count = 0;
+
+      for (gsize j = analysis->hosts[i].first_step; j < analysis->hosts[i].end_step; j++)
+        {
+          const TrcStep *step = &analysis->steps.data[j];
+
+          if (step->is_partial)
+            continue;
+
+          start_ps = MIN (start_ps, step->start_ps);
+          end_ps = MAX (end_ps, step->end_ps);
+          steps_ps = trc_add (steps_ps, trc_step_get_duration (step));
+          count++;
+        }
+
+      if (count > 0)
+        periods_ps = trc_add (periods_ps, end_ps - start_ps);
+      side->n_steps = MAX (side->n_steps, count);
+      n_all += (gint64) count;
+    }
+
+  side->mean_step_ps = steps_ps / MAX (n_all, 1);
+  side->period_ps = periods_ps / MAX (n_all, 1);
+}
+
+gboolean
+trc_side_measure_steps (TrcSide *side,
+                        TrcModel *analysed,
+                        TrcGrouping by,
+                        const TrcFilter *filter,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  gsize n_slots = by == TRC_BY_NAME ? trc_strings_count (analysed->store->strings)
+                                    : analysed->analysis->facts->ops.len;
+  g_auto (Scale) self = {
+    .side = side, .model = analysed, .by = by, .slots = trc_new0 (Slot, n_slots)
+  };
+  g_auto (TrcSelection) selection = { 0 };
+
+  if (self.slots == NULL)
+    return trc_fail_memory (error);
+  if (!trc_selection_init_for_totals (&selection, analysed, filter, cancellable, error))
+    return FALSE;
+  if (by != TRC_BY_NAME && !trc_selection_keep_ops (&selection, analysed, cancellable, error))
+    return FALSE;
+
+  TRC_VEC_FOREACH (selected, &selection.tracks)
+    if (!trc_model_is_derived (analysed, selected->track) &&
+        !walk_track (&self, selected, cancellable, error))
+      return FALSE;
+
+  for (gsize i = 0; i < n_slots; i++)
+    if (self.slots[i].name != 0)
+      flush_slot (&self, &self.slots[i]);
+
+  if (self.out_of_memory)
+    return trc_fail_memory (error);
+
+  count_steps (side, analysed);
+  return add_costs (&self, cancellable, error);
+}
