@@ -115,36 +115,43 @@ open_again (const TrcFile *file, GError **error)
 static int
 begin_reading (TrcFile *file)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool_lock);
+  int fd;
 
+  g_mutex_lock (&pool_lock);
   if (file->fd >= 0 && file->n_readers == 0)
     g_queue_unlink (&idle_files, &file->link);
   file->n_readers++;
-  return file->fd;
+  fd = file->fd;
+  g_mutex_unlock (&pool_lock);
+  return fd;
 }
 
 /* Opening can be slow and is done without the lock, so another reader may have been first. */
 static int
 adopt_descriptor (TrcFile *file, int fd)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool_lock);
+  int kept;
 
+  g_mutex_lock (&pool_lock);
   close_oldest_files ();
   if (file->fd < 0)
     file->fd = fd;
-  else
+  kept = file->fd;
+  g_mutex_unlock (&pool_lock);
+
+  if (kept != fd)
     close (fd);
-  return file->fd;
+  return kept;
 }
 
 static void
 end_reading (TrcFile *file)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool_lock);
-
+  g_mutex_lock (&pool_lock);
   file->n_readers--;
   if (file->fd >= 0 && file->n_readers == 0)
     g_queue_push_tail_link (&idle_files, &file->link);
+  g_mutex_unlock (&pool_lock);
 }
 
 TrcFile *
