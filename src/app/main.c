@@ -21,6 +21,10 @@ tune_allocator (void)
 {
   gpointer room, fence;
 
+  /* With this debugging aid, which Meson gives every test, each realloc() would fill the room. */
+  if (g_getenv ("MALLOC_PERTURB_") != NULL)
+    return NULL;
+
   mallopt (M_MMAP_MAX, 0);
   room = g_try_malloc (FRAME_ROOM);
   fence = g_try_malloc (MIN_MAPPED_SIZE);
