@@ -12,10 +12,18 @@ test(
 )
 
 foreach name : [
+  'cases',
   'compare',
   'derived',
+  'devices',
   'links',
+  'loops',
+  'markers',
+  'planted',
+  'public',
+  'runs',
   'samples',
+  'scripts',
   'sql',
   'stacks',
   'steps',

@@ -30,14 +30,12 @@ class Derived(TestCase):
 
         self.assertEqual(tracks["Steps"], [("train 9", 0, 500)])
         self.assertEqual(tracks["XLA Modules"], [("jit_f(3)", 0, 410)])
-        self.assertEqual([e[0] for e in tracks["XLA Ops"]], ["dot.1", "add.2", "exp.3", "exp.3"])
-        self.assertEqual([e[0] for e in tracks["Framework Ops"]],
-                         ["dot_general", "add", "exp", "exp"])
-        # The gap before the last op is more than twice any open span.
-        self.assertEqual(tracks["Framework Name Scope"], [
-            ("f", 0, 30), ("a", 0, 20), ("b", 20, 10), ("f", 400, 10), ("b", 400, 10)])
-        self.assertEqual(tracks["Source code"],
-                         [("m.py:1", 0, 20), ("m.py:2", 20, 10), ("m.py:2", 400, 10)])
+        self.assertEqual([e[0] for e in tracks["XLA Ops"]], ["dot.1", "add.2", "exp.3"])
+        self.assertEqual([e[0] for e in tracks["Framework Ops"]], ["dot_general", "add", "exp"])
+        # Within a run, a gap ends no span.
+        self.assertEqual(tracks["Framework Name Scope"],
+                         [("f", 0, 410), ("a", 0, 20), ("b", 20, 390)])
+        self.assertEqual(tracks["Source code"], [("m.py:1", 0, 20), ("m.py:2", 20, 390)])
 
     def test_a_gpu_parts_spans_by_group_and_keeps_stored_rows(self):
         space = Space()

@@ -3,7 +3,7 @@
 
 import csv
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 
 from analysed import Tracery, analyse, pick, rows
 from harness import TestCase, cli_json, find_paths, samples, some
@@ -74,11 +74,18 @@ class Samples(TestCase):
                 n_checked += 1
         self.assertGreater(n_checked, 20)
 
-    def test_derived_tracks_agree_with_tensorflow(self):
+    def test_derived_tracks_name_what_tensorflow_names(self):
+        """Its spans run on over runs and waits, so only the names at each start compare."""
         def spans(events):
-            return sorted(
-                (e["device"], e["track"], e["name"].rpartition("/")[2], e["start_ps"],
-                 e["duration_ps"]) for e in events)
+            found = defaultdict(list)
+            for e in events:
+                key = e["device"], e["track"], e["name"].rpartition("/")[2]
+                found[key].append((e["start_ps"], e["start_ps"] + e["duration_ps"]))
+            return found
+
+        def uncovered(these, those):
+            return [(key, start) for key in these for start, _ in these[key]
+                    if not any(first <= start <= last for first, last in those.get(key, []))]
 
         n_checked = 0
         for name, path, _ in captures():
@@ -92,10 +99,8 @@ class Samples(TestCase):
             derived = {(e["device"], e["track"]) for e in ours}
             theirs = [e for e in theirs if (e["device"], e["track"]) in derived]
             with self.subTest(name):
-                self.assertEqual([s[:4] for s in spans(ours)], [s[:4] for s in spans(theirs)])
-                # TensorFlow trims a nanosecond off each level of equal nested spans.
-                for mine, other in zip(spans(ours), spans(theirs)):
-                    self.assertLessEqual(abs(mine[4] - other[4]), 8000, mine)
+                self.assertEqual(uncovered(spans(ours), spans(theirs)), [])
+                self.assertEqual(uncovered(spans(theirs), spans(ours)), [])
             n_checked += len(ours)
         self.assertGreater(n_checked, 1000)
 
@@ -124,13 +129,22 @@ class Samples(TestCase):
         self.assertEqual((len(calls), missed), (20, ["EagerLocalExecute: _EagerConst"] * 2))
 
     def test_sql_agrees_with_top_and_nothing_differs_from_itself(self):
-        sql = "SELECT name, count(*) count, sum(duration_ps) total_ps FROM events GROUP BY name"
-        keys = "name", "count", "total_ps"
+        # A name inside itself counts once, and a TPU's ops go by its own clock.
+        sql = """
+            SELECT name, count(*) count, total(iif(reach >= start_ps + duration_ps, 0, own)) total
+            FROM (SELECT *, coalesce((SELECT value FROM args WHERE event_id = e.id
+                                      AND key = 'device_duration_ps' AND track = 'XLA Ops'),
+                                     duration_ps) own,
+                         max(start_ps + duration_ps) FILTER (WHERE track NOT LIKE 'Async%') OVER (
+                             PARTITION BY track_id, name ORDER BY id
+                             ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) reach
+                  FROM events e)
+            GROUP BY name"""
         paths = [path for _, path, _ in captures()]
         traces = find_paths(samples("timeline"), "**/*.trace")
         paths += some((p for p in traces if "expected" not in p.parts), "recorded traces")
         for path in paths:
             with self.subTest(str(path)):
-                self.assertCountEqual(pick(cli_json("top", path), *keys),
-                                      pick(cli_json("query", sql, path), *keys))
+                self.assertCountEqual(pick(cli_json("top", path), "name", "count", "total_ps"),
+                                      pick(cli_json("query", sql, path), "name", "count", "total"))
                 self.assertEqual({row["change"] for row in cli_json("diff", path, path)}, {0})

@@ -3,11 +3,9 @@
 
 import random
 
-from analysed import JAX_TRAIN, add_program, analyse, pick, rows
+from analysed import JAX_TRAIN, PARTS, add_program, analyse, pick, rows
 from harness import DATA, TestCase, cli, cli_json
 from xspace import US, Space
-
-PARTS = ("duration_ps", "compute_ps", "communication_ps", "transfer_ps", "idle_ps")
 
 
 def in_us(records, *keys):
@@ -81,10 +79,10 @@ class Splits(TestCase):
         names = ["gemm", "ncclKernel", "MemcpyH2D"]
         for seed in range(20):
             rng, space = random.Random(seed), Space()
-            host = space.plane("/host:CPU").line("python")
-            for step in range(4):
-                host.event("train", 50 * step, 50, _r=1, step_num=step)
             gpu, best = space.plane("/device:GPU:0"), [3] * 240
+            steps = gpu.line("Steps")
+            for step in range(4):
+                steps.event(str(step), 50 * step, 50)
             for stream in range(3):
                 line = gpu.line(f"Stream #{stream}")
                 for _ in range(8):

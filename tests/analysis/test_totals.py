@@ -11,18 +11,20 @@ from xspace import US, Ref, Space
 
 def define_totals(events, start, end):
     """Events are (start, end, name, asynchronous), in the order of a track."""
-    children = defaultdict(set)
+    children, names_above = defaultdict(set), defaultdict(set)
     for i, (first, last, _, alone) in enumerate(events):
         parents = [j for j, e in enumerate(events[:i]) if e[1] >= last and not e[3] and not alone]
         if parents:
             children[parents[-1]].update(range(first, last))
+            names_above[i] = names_above[parents[-1]] | {events[parents[-1]][2]}
     totals = defaultdict(list)
     for i, (first, last, name, _) in enumerate(events):
         inside = set(range(max(first, start), min(last, end)))
         if inside or (first == last and start <= first < end):
-            totals[name].append((len(inside), len(inside - children[i])))
+            once = 0 if name in names_above[i] else len(inside)
+            totals[name].append((len(inside), len(inside - children[i]), once))
     return {
-        name: (len(t), sum(d for d, _ in t), sum(s for _, s in t), min(t)[0], max(t)[0])
+        name: (len(t), sum(e[2] for e in t), sum(e[1] for e in t), min(t)[0], max(t)[0])
         for name, t in totals.items()
     }
 
