@@ -9,6 +9,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#define MAX_HEIGHT (1 << 30)
 #define ROW_PADDING 5
 #define MIN_REVEALED_WIDTH 6
 /* Beyond this, the places of boxes are lost to rounding. */
@@ -90,7 +91,7 @@ trc_flame_measure_height (TrcFlame *self)
   gsize n_rows = TRC_LOWER_BOUND (row, 1, self->graph->rows.len - 1,
                                   find_in_row (self, row, 1e-3, self->width - 1e-3) != TRC_NO_BOX);
 
-  return (int) MIN ((gint64) n_rows * trc_flame_get_row_height (self), G_MAXINT / 2);
+  return (int) MIN ((gint64) n_rows * trc_flame_get_row_height (self), MAX_HEIGHT);
 }
 
 static TrcZoom
@@ -218,8 +219,9 @@ trc_flame_reveal (TrcFlame *self, guint32 box)
 {
   const TrcBox *boxes = self->graph->boxes;
   cairo_rectangle_t area = trc_flame_locate (self, box);
-  double top = area.y + self->state.scroll,
-         margin = MIN (2 * area.height, MAX (self->height - area.height, 0) / 2);
+  double top = area.y + self->state.scroll;
+  double margin = MIN (2 * area.height, MAX (self->height - area.height, 0) / 2);
+  double scroll;
 
   /* The outermost caller in whose width the box can still be made out gives the most context. */
   if (area.width < MIN_REVEALED_WIDTH)
@@ -231,9 +233,9 @@ trc_flame_reveal (TrcFlame *self, guint32 box)
         context = boxes[context].parent;
       self->zoom = trc_flame_fit (self, context);
     }
-  self->state.scroll = (int) CLAMP (
-      MIN (MAX (self->state.scroll, top + area.height + margin - self->height), top - margin), 0,
-      G_MAXINT / 2);
+  scroll = MAX (self->state.scroll, top + area.height + margin - self->height);
+  scroll = MIN (scroll, top - margin);
+  self->state.scroll = (int) CLAMP (scroll, 0, MAX_HEIGHT);
 }
 
 void
