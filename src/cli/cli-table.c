@@ -24,29 +24,33 @@ cli_table_add_cell (CliRows *rows,
                     CliFormat format)
 {
   const char *key = tracery_table_get_column_key (table, column);
-  gboolean is_text = tracery_table_get_column_unit (table, column) == NULL;
-  const char *text = is_text ? tracery_row_get_string (row, key) : NULL;
-  gint64 integer = !is_text && format != CLI_TEXT ? tracery_row_get_integer (row, key) : 0;
   g_autoptr (GVariant) value = NULL;
   g_autofree char *shown = NULL;
-
-  /* Nearly all cells are one of these, and need no variant. */
-  if (text != NULL)
-    {
-      cli_rows_text (rows, text);
-      return;
-    }
-  if (integer != 0)
-    {
-      cli_rows_integer (rows, integer, NULL);
-      return;
-    }
+  const char *text = NULL;
+  gint64 integer = 0;
 
   if (format == CLI_TEXT)
-    shown = tracery_row_format (row, key);
+    {
+      shown = tracery_row_format (row, key);
+      cli_rows_text (rows, shown);
+      return;
+    }
+
+  /* Nearly all cells are one of these, and need no variant. */
+  if (tracery_table_get_column_unit (table, column) == NULL)
+    text = tracery_row_get_string (row, key);
   else
-    value = tracery_row_dup_value (row, key);
-  cli_rows_value (rows, value, shown);
+    integer = tracery_row_get_integer (row, key);
+
+  if (text != NULL)
+    cli_rows_text (rows, text);
+  else if (integer != 0)
+    cli_rows_integer (rows, integer, NULL);
+  else
+    {
+      value = tracery_row_dup_value (row, key);
+      cli_rows_value (rows, value, NULL);
+    }
 }
 
 void

@@ -67,6 +67,20 @@ class Sql(TestCase):
         sql = "SELECT number FROM steps ORDER BY duration_ps DESC LIMIT 1"
         self.assertEqual(cli_json("query", sql, JAX_TRAIN), [{"number": 5}])
 
+    def test_steps_give_their_causes_when_named(self):
+        space, now = Space(hostname="h"), 0
+        line = space.plane("/host:CPU").line("main")
+        for number, length in enumerate((100, 100, 400, 100, 100)):
+            line.event("train", now, length, _r=1, step_num=number).event("load", now, length - 50)
+            now += length
+        path = self.write("steps.xplane.pb", space)
+        self.assertEqual(cli_json("query", "SELECT * FROM steps WHERE outlier", path), [
+            {"host": "h", "name": "train", "number": 2, "start_ps": 200, "duration_ps": 400,
+             "origin": "annotated", "event_id": 4}])
+        sql = "SELECT median_ps, partial, cause, cause_ps FROM steps WHERE number IN (1, 2)"
+        self.assertEqual([tuple(row.values()) for row in cli_json("query", sql, path)],
+                         [(100, 0, None, None), (100, 0, "load", 300)])
+
     def test_samples_and_frames(self):
         path = self.write("cpu.pprof", message({
             1: [{1: 1, 2: 2}], 2: [{1: [2, 1], 2: 7, 3: [{1: 5, 2: 6}]}],

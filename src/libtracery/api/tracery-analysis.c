@@ -4,6 +4,7 @@
 
 #include "query/events/trc-totals.h"
 #include "query/findings/trc-summary.h"
+#include "query/relations/trc-relations.h"
 
 /**
  * TraceryAnalysis:
@@ -217,9 +218,9 @@ tracery_analysis_list_links (TraceryAnalysis *self,
 
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
-  return trc_table_wrap (trc_summary_list_links (
-      self->model, trc_model_find_event (self->model, tracery_event_get_id (event)), cancellable,
-      error));
+  return trc_table_wrap (
+      trc_links_list (self->model, trc_model_find_event (self->model, tracery_event_get_id (event)),
+                      cancellable, error));
 }
 
 /**
@@ -240,7 +241,7 @@ tracery_analysis_list_steps (TraceryAnalysis *self, GCancellable *cancellable, G
 {
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
 
-  return trc_table_wrap (trc_summary_list_steps (self->model, cancellable, error));
+  return trc_table_wrap (trc_steps_list (self->model, cancellable, error));
 }
 
 /**
@@ -369,7 +370,7 @@ tracery_analysis_list_counters (TraceryAnalysis *self, GCancellable *cancellable
 
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
-  return trc_table_wrap (trc_summary_list_counters (self->model, error));
+  return trc_table_wrap (trc_counters_list (self->model, cancellable, error));
 }
 
 /**

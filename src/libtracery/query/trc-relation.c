@@ -21,6 +21,7 @@ void
 trc_query_clear (TrcQuery *query)
 {
   g_clear_pointer (&query->analysed, trc_model_unref);
+  g_clear_pointer (&query->step_causes, g_free);
   g_clear_error (&query->error);
 }
 
@@ -41,33 +42,29 @@ trc_cursor_take_text (TrcCursor *cursor, char *text)
 }
 
 void
-trc_listing_init (TrcListing *self,
-                  const TrcRelation *relation,
-                  TrcModel *model,
-                  GCancellable *cancellable)
+trc_listing_init (TrcListing *self, const TrcModel *model, GCancellable *cancellable)
 {
   *self = (TrcListing){ .query = { .model = model, .cancellable = cancellable },
-                        .cursor = { .relation = relation, .query = &self->query },
                         .table = trc_table_new () };
 }
 
 void
-trc_listing_add_column (TrcListing *self, guint column, gboolean is_shown)
+trc_listing_add_column (TrcListing *self, TrcCursor *cursor, guint column, gboolean is_shown)
 {
-  const TrcRelationColumn *definition = &self->cursor.relation->columns[column];
+  const TrcRelationColumn *definition = &cursor->relation->columns[column];
   const char *title = is_shown && definition->title != NULL ? _ (definition->title) : NULL;
 
   trc_table_add_column (self->table, definition->key, title, definition->unit);
-  if (!trc_vec_push (&self->columns, column))
+  if (!trc_vec_push (&self->columns, (TrcListedColumn){ .cursor = cursor, .column = column }))
     self->table->out_of_memory = TRUE;
 }
 
 gboolean
 trc_listing_add_row (TrcListing *self)
 {
-  TRC_VEC_FOREACH (column, &self->columns)
+  TRC_VEC_FOREACH (listed, &self->columns)
     {
-      TrcCell cell = self->cursor.relation->get (&self->cursor, *column);
+      TrcCell cell = listed->cursor->relation->get (listed->cursor, listed->column);
 
       if (self->query.error != NULL)
         return FALSE;
@@ -78,6 +75,20 @@ trc_listing_add_row (TrcListing *self)
   return !g_cancellable_set_error_if_cancelled (self->query.cancellable, &self->query.error);
 }
 
+void
+trc_listing_add_groups (TrcListing *self, TrcCursor *cursor)
+{
+  gint64 count = cursor->relation->count_groups (&self->query);
+
+  for (cursor->group = 0; cursor->group < count; cursor->group++)
+    {
+      if (!trc_cursor_enter_group (cursor))
+        return;
+      if (!trc_listing_add_row (self))
+        return;
+    }
+}
+
 TrcTable *
 trc_listing_finish (TrcListing *self, GError **error)
 {
@@ -85,7 +96,6 @@ trc_listing_finish (TrcListing *self, GError **error)
   GError *failure = g_steal_pointer (&self->query.error);
 
   trc_vec_clear (&self->columns);
-  trc_cursor_clear (&self->cursor);
   trc_query_clear (&self->query);
   if (failure == NULL)
     return trc_table_finish (g_steal_pointer (&table), NULL, error);

@@ -11,22 +11,34 @@
  *
  * The rows come in groups. A group is an event, or whatever the relation counts. */
 
+typedef enum
+{
+  TRC_SQL_ALWAYS,
+  TRC_SQL_IF_NAMED,
+  TRC_SQL_NEVER, /* such columns come last */
+} TrcSqlPresence;
+
 typedef struct
 {
   const char *key;
   TrcCellType type;  /* TRC_CELL_NULL where it varies */
   const char *title; /* not yet translated; NULL for a column that only programs need */
   const char *unit;
-  gboolean is_hidden; /* SQL gives it only when it is named */
+  TrcSqlPresence in_sql;
 } TrcRelationColumn;
+
+typedef struct _TrcStepCause TrcStepCause;
 
 /* What the scans of one question share. */
 typedef struct
 {
-  TrcModel *model;
+  const TrcModel *model;
   GCancellable *cancellable;
   GError *error;
-  TrcModel *analysed; /* made on first use */
+
+  /* Made on first use. */
+  TrcModel *analysed;
+  TrcStepCause *step_causes;
 } TrcQuery;
 
 typedef struct _TrcRelation TrcRelation;
@@ -90,25 +102,31 @@ trc_cursor_enter_group (TrcCursor *cursor)
   return cursor->n_rows >= 0;
 }
 
-/* Copies some columns of a relation into a table, a row at a time. */
+typedef struct
+{
+  TrcCursor *cursor;
+  guint column;
+} TrcListedColumn;
+
+/* Copies columns of one relation or several into a table, a row at a time. The caller moves the
+ * cursors, which share the listing's query. */
 typedef struct
 {
   TrcQuery query;
-  TrcCursor cursor; /* for the caller to move */
   TrcTable *table;
-  TrcIds columns;
+  TRC_VEC (TrcListedColumn) columns;
 } TrcListing;
 
-void trc_listing_init (TrcListing *self,
-                       const TrcRelation *relation,
-                       TrcModel *model,
-                       GCancellable *cancellable);
+void trc_listing_init (TrcListing *self, const TrcModel *model, GCancellable *cancellable);
 
 /* People see the column if it has a title and `is_shown`. */
-void trc_listing_add_column (TrcListing *self, guint column, gboolean is_shown);
+void trc_listing_add_column (TrcListing *self, TrcCursor *cursor, guint column, gboolean is_shown);
 
-/* Adds the row that the cursor is at. Gives FALSE once the listing has failed. */
+/* Adds the row that the cursors are at. Gives FALSE once the listing has failed. */
 gboolean trc_listing_add_row (TrcListing *self);
+
+/* Adds a row for each group of a relation that counts them. */
+void trc_listing_add_groups (TrcListing *self, TrcCursor *cursor);
 
 /* Gives the table or the first error, and frees the rest. */
 TrcTable *trc_listing_finish (TrcListing *self, GError **error);

@@ -83,10 +83,7 @@ add (TrcTable *table, TrcCell cell)
 void
 trc_table_add_word (TrcTable *table, const char *word)
 {
-  TrcCell cell = trc_cell_text (word);
-
-  cell.is_word = TRUE;
-  add (table, cell);
+  add (table, trc_cell_word (word));
 }
 
 void

@@ -74,6 +74,15 @@ trc_cell_text (const char *text)
   return text != NULL ? (TrcCell){ .type = TRC_CELL_TEXT, .text = text } : trc_cell_null ();
 }
 
+static inline TrcCell
+trc_cell_word (const char *word)
+{
+  TrcCell cell = trc_cell_text (word);
+
+  cell.is_word = TRUE;
+  return cell;
+}
+
 typedef struct
 {
   TrcStrings *strings;

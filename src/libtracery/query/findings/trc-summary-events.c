@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Tables that point at single events: gaps, compilations and links. */
+/* Tables that point at single events: gaps and compilations. */
 
 #include "trc-summary.h"
-
-#include "analysis/trc-links.h"
 
 #include "trc-causes.h"
 
@@ -105,29 +103,4 @@ trc_summary_list_compilations (const TrcModel *model, GCancellable *cancellable,
     }
 
   return trc_table_finish (g_steal_pointer (&table), "duration_ps", error);
-}
-
-TrcTable *
-trc_summary_list_links (const TrcModel *model,
-                        TrcEventRef event,
-                        GCancellable *cancellable,
-                        GError **error)
-{
-  g_autoptr (TrcTable) table = trc_table_new ();
-
-  trc_autovec TrcLinks links = { 0 };
-
-  if (event.track != NULL && !trc_links_find (model, event, &links, cancellable, error))
-    return NULL;
-
-  add_event_columns (table, model);
-  trc_table_add_column (table, "kind", NULL, TRC_UNIT_TEXT);
-  trc_table_add_column (table, "direction", NULL, TRC_UNIT_TEXT);
-  TRC_VEC_FOREACH (link, &links)
-    {
-      add_event (table, link->partner);
-      trc_table_add_text (table, trc_link_kind_get_name (link->kind));
-      trc_table_add_text (table, link->is_outgoing ? "out" : "in");
-    }
-  return trc_table_finish (g_steal_pointer (&table), NULL, error);
 }

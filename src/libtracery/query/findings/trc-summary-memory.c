@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Tables of counters, and of the allocations behind a memory counter. */
+/* The table of the allocations behind a memory counter. */
 
 #include "trc-summary.h"
 
@@ -8,37 +8,6 @@
 #include "query/trc-words.h"
 
 #include <glib/gi18n-lib.h>
-
-TrcTable *
-trc_summary_list_counters (const TrcModel *model, GError **error)
-{
-  TrcTable *table = trc_table_new ();
-
-  trc_table_add_column (table, "name", _ ("Name"), TRC_UNIT_TEXT);
-  trc_summary_add_device_columns (table, model);
-  trc_table_add_column (table, "unit", NULL, TRC_UNIT_TEXT);
-  trc_table_add_column (table, "memory", NULL, TRC_UNIT_PLAIN);
-  trc_table_add_column (table, "n_samples", _ ("Samples"), TRC_UNIT_COUNT);
-  trc_table_add_column (table, "peak", _ ("Peak"), "bytes");
-  trc_table_add_column (table, "peak_ps", _ ("Reached At"), TRC_UNIT_TIME);
-
-  TRC_VEC_FOREACH (counter, &model->analysis->counters)
-    {
-      double peak = trc_counter_value (counter, counter->peak);
-
-      trc_table_add_text (table, counter->name);
-      trc_summary_add_device (table, counter->device);
-      trc_table_add_text (table, counter->unit);
-      trc_table_add_boolean (table, counter->is_memory);
-      trc_table_add_integer (table, (gint64) counter->samples.len);
-      if (counter->is_memory)
-        trc_table_add_integer (table, (gint64) CLAMP (peak, -9e18, 9e18));
-      else
-        trc_table_add_real (table, peak);
-      trc_table_add_integer (table, trc_counter_time (counter, counter->peak));
-    }
-  return trc_table_finish (table, NULL, error);
-}
 
 /* What last happened at an address. */
 typedef struct

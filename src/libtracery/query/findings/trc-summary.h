@@ -9,8 +9,6 @@
 /* The tables that explain a capture; docs/analysis.md defines each figure. The model must be
  * analysed. */
 
-TrcTable *trc_summary_list_steps (TrcModel *model, GCancellable *cancellable, GError **error);
-
 /* Self time by name in a step, against the median step of its host and name. */
 TrcTable *
 trc_summary_explain_step (TrcModel *model, gsize step, GCancellable *cancellable, GError **error);
@@ -21,15 +19,10 @@ TrcTable *trc_summary_list_devices (const TrcModel *model, GError **error);
 TrcTable *trc_summary_list_gaps (const TrcModel *model, GCancellable *cancellable, GError **error);
 TrcTable *
 trc_summary_list_compilations (const TrcModel *model, GCancellable *cancellable, GError **error);
-TrcTable *trc_summary_list_links (const TrcModel *model,
-                                  TrcEventRef event,
-                                  GCancellable *cancellable,
-                                  GError **error);
 
 /* Where a figure rests on a guess, or covers only part of the work. */
 TrcTable *trc_summary_list_notes (const TrcModel *model, GCancellable *cancellable, GError **error);
 
-TrcTable *trc_summary_list_counters (const TrcModel *model, GError **error);
 TrcTable *trc_summary_list_allocations (const TrcModel *model,
                                         gsize number,
                                         gint64 time_ps,

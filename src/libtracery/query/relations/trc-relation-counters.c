@@ -6,6 +6,8 @@
 
 #include "analysis/trc-analysis.h"
 
+#include <glib/gi18n-lib.h>
+
 enum
 {
   COUNTER_VALUE,
@@ -15,16 +17,38 @@ enum
   COUNTER_DEVICE,
   COUNTER_TIME,
   COUNTER_EVENT_ID,
+  COUNTER_IS_MEMORY,
+  COUNTER_N_SAMPLES,
+  COUNTER_PEAK,
+  COUNTER_PEAK_TIME,
 };
 
 static const TrcRelationColumn counter_columns[] = {
   [COUNTER_VALUE] = { .key = "value" },
   [COUNTER_UNIT] = { .key = "unit", .type = TRC_CELL_TEXT },
-  [COUNTER_NAME] = { .key = "name", .type = TRC_CELL_TEXT },
-  [COUNTER_HOST] = { .key = "host", .type = TRC_CELL_TEXT },
-  [COUNTER_DEVICE] = { .key = "device", .type = TRC_CELL_TEXT },
+  [COUNTER_NAME] = { .key = "name", .type = TRC_CELL_TEXT, .title = N_ ("Name") },
+  [COUNTER_HOST] = { .key = "host", .type = TRC_CELL_TEXT, .title = N_ ("Host") },
+  [COUNTER_DEVICE] = { .key = "device", .type = TRC_CELL_TEXT, .title = N_ ("Device") },
   [COUNTER_TIME] = { .key = "time_ps", .type = TRC_CELL_INTEGER },
   [COUNTER_EVENT_ID] = { .key = "event_id", .type = TRC_CELL_INTEGER },
+  [COUNTER_IS_MEMORY] = { .key = "memory",
+                          .type = TRC_CELL_BOOLEAN,
+                          .unit = TRC_UNIT_PLAIN,
+                          .in_sql = TRC_SQL_NEVER },
+  [COUNTER_N_SAMPLES] = { .key = "n_samples",
+                          .type = TRC_CELL_INTEGER,
+                          .title = N_ ("Samples"),
+                          .unit = TRC_UNIT_COUNT,
+                          .in_sql = TRC_SQL_NEVER },
+  [COUNTER_PEAK] = { .key = "peak",
+                     .title = N_ ("Peak"),
+                     .unit = "bytes",
+                     .in_sql = TRC_SQL_NEVER },
+  [COUNTER_PEAK_TIME] = { .key = "peak_ps",
+                          .type = TRC_CELL_INTEGER,
+                          .title = N_ ("Reached At"),
+                          .unit = TRC_UNIT_TIME,
+                          .in_sql = TRC_SQL_NEVER },
 };
 
 static gint64
@@ -77,6 +101,14 @@ get_counter (TrcCursor *cursor, guint column)
       return trc_cell_integer (trc_counter_time (counter, sample));
     case COUNTER_EVENT_ID:
       return trc_cell_integer ((gint64) counter->samples.data[sample].value);
+    case COUNTER_IS_MEMORY:
+      return trc_cell_boolean (counter->is_memory);
+    case COUNTER_N_SAMPLES:
+      return trc_cell_integer ((gint64) counter->samples.len);
+    case COUNTER_PEAK:
+      return get_value (counter, counter->peak);
+    case COUNTER_PEAK_TIME:
+      return trc_cell_integer (trc_counter_time (counter, counter->peak));
     default:
       g_return_val_if_reached (trc_cell_null ());
     }
@@ -89,3 +121,22 @@ const TrcRelation trc_counters_relation = {
   .count_rows = count_readings,
   .get = get_counter,
 };
+
+TrcTable *
+trc_counters_list (const TrcModel *model, GCancellable *cancellable, GError **error)
+{
+  TrcListing listing;
+  g_auto (TrcCursor) cursor = { .relation = &trc_counters_relation, .query = &listing.query };
+
+  trc_listing_init (&listing, model, cancellable);
+  trc_listing_add_column (&listing, &cursor, COUNTER_NAME, TRUE);
+  trc_listing_add_column (&listing, &cursor, COUNTER_HOST, model->store->hosts->len > 1);
+  trc_listing_add_column (&listing, &cursor, COUNTER_DEVICE, TRUE);
+  trc_listing_add_column (&listing, &cursor, COUNTER_UNIT, FALSE);
+  trc_listing_add_column (&listing, &cursor, COUNTER_IS_MEMORY, FALSE);
+  trc_listing_add_column (&listing, &cursor, COUNTER_N_SAMPLES, TRUE);
+  trc_listing_add_column (&listing, &cursor, COUNTER_PEAK, TRUE);
+  trc_listing_add_column (&listing, &cursor, COUNTER_PEAK_TIME, TRUE);
+  trc_listing_add_groups (&listing, &cursor);
+  return trc_listing_finish (&listing, error);
+}

@@ -25,12 +25,15 @@ static const TrcRelationColumn event_columns[] = {
                             .type = TRC_CELL_INTEGER,
                             .title = N_ ("Duration"),
                             .unit = TRC_UNIT_DURATION },
-  [TRC_EVENTS_TRACK_ID] = { .key = "track_id", .type = TRC_CELL_INTEGER, .is_hidden = TRUE },
+  [TRC_EVENTS_TRACK_ID] = { .key = "track_id",
+                            .type = TRC_CELL_INTEGER,
+                            .in_sql = TRC_SQL_IF_NAMED },
 };
 
-TrcCell
-trc_events_get_cell (TrcEventRef event, TrcEventsColumn column)
+static TrcCell
+get_event (TrcCursor *cursor, guint column)
 {
+  TrcEventRef event = cursor->event;
   const TrcTrack *track = event.track;
 
   switch (column)
@@ -56,12 +59,6 @@ trc_events_get_cell (TrcEventRef event, TrcEventsColumn column)
     }
 }
 
-static TrcCell
-get_event (TrcCursor *cursor, guint column)
-{
-  return trc_events_get_cell (cursor->event, column);
-}
-
 const TrcRelation trc_events_relation = {
   .name = "events",
   TRC_RELATION_COLUMNS (event_columns),
@@ -78,15 +75,16 @@ trc_events_list (const TrcHits *hits,
 {
   guint64 n_hits = hits != NULL ? hits->count : 0;
   TrcListing listing;
+  g_auto (TrcCursor) cursor = { .relation = &trc_events_relation, .query = &listing.query };
 
-  trc_listing_init (&listing, &trc_events_relation, NULL, cancellable);
+  trc_listing_init (&listing, NULL, cancellable);
   for (guint column = 0; column < G_N_ELEMENTS (event_columns); column++)
-    if (!event_columns[column].is_hidden)
-      trc_listing_add_column (&listing, column, TRUE);
+    if (event_columns[column].in_sql == TRC_SQL_ALWAYS)
+      trc_listing_add_column (&listing, &cursor, column, TRUE);
 
   for (guint64 i = first; i < n_hits && i - first < count; i++)
     {
-      listing.cursor.event = trc_hits_get (hits, i);
+      cursor.event = trc_hits_get (hits, i);
       if (!trc_listing_add_row (&listing))
         break;
     }

@@ -30,14 +30,22 @@ typedef enum
   TRC_EVENTS_TRACK_ID,
 } TrcEventsColumn;
 
-TrcCell trc_events_get_cell (TrcEventRef event, TrcEventsColumn column);
-
 /* At most `count` hits, from the one at `first` on. With NULL for `hits`, only the columns. */
 TrcTable *trc_events_list (const TrcHits *hits,
                            guint64 first,
                            guint count,
                            GCancellable *cancellable,
                            GError **error);
+
+/* A row for each event that one is linked with, either way. */
+TrcTable *trc_links_list (const TrcModel *model,
+                          TrcEventRef event,
+                          GCancellable *cancellable,
+                          GError **error);
+
+/* A row for each step, and for each counter. The model must be analysed. */
+TrcTable *trc_steps_list (const TrcModel *model, GCancellable *cancellable, GError **error);
+TrcTable *trc_counters_list (const TrcModel *model, GCancellable *cancellable, GError **error);
 
 /* Ids of strings, lines, stacks and the like are 0 for what a file does not say. */
 static inline TrcCell

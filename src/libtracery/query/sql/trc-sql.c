@@ -48,15 +48,17 @@ dup_schema (const TrcRelation *relation)
   };
   GString *schema = g_string_new ("CREATE TABLE x (");
 
-  for (guint i = 0; i < relation->n_columns; i++)
+  for (guint i = 0; i < relation->n_columns && relation->columns[i].in_sql != TRC_SQL_NEVER; i++)
     {
       const TrcRelationColumn *column = &relation->columns[i];
 
+      if (i > 0)
+        g_string_append_c (schema, ',');
       g_string_append_printf (schema, "\"%s\" %s", column->key, types[column->type]);
-      if (column->is_hidden)
+      if (column->in_sql == TRC_SQL_IF_NAMED)
         g_string_append (schema, " HIDDEN");
-      g_string_append_c (schema, i + 1 < relation->n_columns ? ',' : ')');
     }
+  g_string_append_c (schema, ')');
   return g_string_free (schema, FALSE);
 }
 
