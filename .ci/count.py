@@ -40,8 +40,9 @@ def main() -> int:
 
     # A stage can fail without a failed test, as when it does not compile.
     failed = max(total["failed"], int(sys.argv[1]))
-    skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
-    print(f"{total['passed']} passed, {failed} failed{skipped}")
+    if total["skipped"]:
+        print(f"Skipped: {total['skipped']}")
+    print(f"{total['passed']} passed, {failed} failed")
     return 1 if failed or not total["passed"] else 0
 
 
