@@ -134,6 +134,11 @@ class Runs(FolderCase):
         self.capture("a", "two")
         self.assertEqual(self.starts(self.dir), {"one": 0, "two": 0})
 
+    def test_without_times_runs_copied_together_go_by_name(self):
+        for folder, late_ns in ("2020_02", 0), ("2020_01", 5 * 10**6):
+            os.utime(self.capture(folder, folder), ns=(UNIX_NS + late_ns,) * 2)
+        self.assertEqual(self.starts(self.dir), {"2020_02": 0})
+
     def test_named_files_open_together_and_once(self):
         first, second = self.capture("a", "first", 0, 1), self.capture("b", "second", 10, 11)
         self.assertEqual(self.starts(second, first), {"first": 0, "second": 10**13})

@@ -79,7 +79,10 @@ add_run (Grouping *self, const TrcFind *first)
 
   run->name = dup_name_below (self->root, first->folder);
   run->own = trc_inputs_new ();
-  run->time_ns = first->start_ns > 0 ? first->start_ns : first->modified_ns;
+  run->time_ns = first->start_ns;
+  /* In whole seconds, so that runs which were copied together go by their names. */
+  if (run->time_ns == 0)
+    run->time_ns = first->modified_ns - first->modified_ns % G_GINT64_CONSTANT (1000000000);
   run->unreadable = g_ptr_array_ref (self->unreadable);
   g_ptr_array_add (self->runs, run);
   return run;
