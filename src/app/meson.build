@@ -35,6 +35,7 @@ app_sources = files(
   'views/source/app-source-settings.c',
   'views/source/app-source-viewer.c',
   'views/summary/app-chart.c',
+  'views/summary/app-notes.c',
   'views/summary/app-op-totals.c',
   'views/summary/app-rows.c',
   'views/summary/app-sentences.c',

@@ -221,7 +221,7 @@ const CliCommand cli_diff = {
               "  tracery-cli diff --fail-above 5% main.pprof branch.pprof\n"
               "  tracery-cli diff --before-step 4 --after-step 5 logs/\n",
   .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING |
-           CLI_TAKES_LIMIT,
+           CLI_TAKES_LIMIT | CLI_TAKES_STEPS,
   .options = options,
   .run = run,
 };

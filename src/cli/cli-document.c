@@ -34,6 +34,21 @@ cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error)
 }
 
 gboolean
+cli_mark_steps (Cli *cli, GError **error)
+{
+  g_autoptr (TraceryDocument) marked = NULL;
+
+  if (cli->step_name == NULL)
+    return TRUE;
+  if (tracery_document_get_content (cli->document) != TRACERY_CONTENT_EVENTS)
+    return cli_fail_usage (error, _ ("--step-name is for captures"));
+
+  marked = tracery_document_with_step_name (cli->document, cli->step_name);
+  g_set_object (&cli->document, marked);
+  return TRUE;
+}
+
+gboolean
 cli_check_timeline (Cli *cli, GError **error)
 {
   if (!cli_has_samples (cli->document))

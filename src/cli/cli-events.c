@@ -192,7 +192,7 @@ const CliCommand cli_events = {
   .summary = N_ ("List events, track by track"),
   .examples = "  tracery-cli events --name train logs/\n"
               "  tracery-cli events --json --args --device GPU:0 --start 1.5ms --end 2ms logs/\n",
-  .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER | CLI_TAKES_LIMIT,
+  .flags = CLI_TAKES_FORMAT | CLI_TAKES_FILTER | CLI_TAKES_LIMIT | CLI_TAKES_STEPS,
   .options = options,
   .run = run,
 };

@@ -63,7 +63,7 @@ const CliCommand cli_export = {
   .summary = N_ ("Convert to Chrome trace JSON or pprof"),
   .examples = "  tracery-cli export --to chrome-json --output step.json --end 60ms logs/\n"
               "  tracery-cli export --to pprof --by line --output ops.pb.gz logs/\n",
-  .flags = CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING,
+  .flags = CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING | CLI_TAKES_STEPS,
   .options = options,
   .run = run,
 };

@@ -112,6 +112,8 @@ cli_open (Cli *cli, char **paths, GError **error)
     return FALSE;
 
   report_diagnostics (cli->document);
+  if (!cli_mark_steps (cli, error))
+    return FALSE;
   return (!cli->has_labels && cli->group_label == NULL) || cli_has_samples (cli->document) ||
          cli->sample_type != NULL ||
          cli_fail_usage (error, _ ("--label and --group-by are for profiles of samples"));

@@ -71,6 +71,16 @@ add_label (const char *option, const char *value, gpointer data, GError **error)
   return TRUE;
 }
 
+static gboolean
+set_step_name (const char *option, const char *value, gpointer data, GError **error)
+{
+  Cli *cli = data;
+
+  g_free (cli->step_name);
+  cli->step_name = g_utf8_make_valid (value, -1);
+  return TRUE;
+}
+
 static const GOptionEntry format_options[] = {
   { "json", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_format,
     N_ ("Write a JSON object on each line"), NULL },
@@ -99,6 +109,14 @@ static const GOptionEntry filter_options[] = {
                  N_ ("NAME")),
   FILTER_OPTION ("start", set_time, N_ ("Only from this time on, such as 1.5ms"), N_ ("TIME")),
   FILTER_OPTION ("end", set_time, N_ ("Only before this time, such as 20us"), N_ ("TIME")),
+  G_OPTION_ENTRY_NULL,
+};
+
+static const GOptionEntry step_options[] = {
+  FILTER_OPTION ("step-name",
+                 set_step_name,
+                 N_ ("Take the events of this name as step markers"),
+                 N_ ("NAME")),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -137,7 +155,8 @@ add_shared_options (GArray *options, Cli *cli, CliFlags flags)
   };
   /* In the order of the flags. */
   const GOptionEntry *const sets[] = { format_options,   filter_options, sample_options,
-                                       grouping_options, limit_options,  source_options };
+                                       grouping_options, limit_options,  source_options,
+                                       step_options };
 
   for (guint i = 0; i < G_N_ELEMENTS (sets); i++)
     if (flags & 1U << i)
@@ -265,6 +284,7 @@ cli_clear (Cli *cli)
   g_free (cli->sample_type);
   g_free (cli->group_label);
   g_free (cli->layout);
+  g_free (cli->step_name);
   g_strfreev (cli->arguments);
   g_free (cli->output_path);
   g_clear_object (&cli->filter);

@@ -140,7 +140,7 @@ const CliCommand cli_render = {
   .summary = N_ ("Draw the timeline or a flame graph as PNG, SVG or PDF"),
   .examples = "  tracery-cli render --output step.png --start 270ms --end 570ms logs/\n"
               "  tracery-cli render --view flame --output cpu.svg cpu.pprof\n",
-  .flags = CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING,
+  .flags = CLI_TAKES_FILTER | CLI_TAKES_SAMPLES | CLI_TAKES_GROUPING | CLI_TAKES_STEPS,
   .options = options,
   .run = run,
 };

@@ -1,19 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "cli-notes.h"
 #include "cli-table.h"
 
 typedef struct
 {
   const char *key;
   const char *title;
-  guint n_shown; /* to people */
+  const char *topic; /* of the notes on it, or NULL */
+  guint n_shown;     /* to people */
 } Section;
 
 static const Section sections[] = {
-  { .key = "steps", .title = N_ ("Steps"), .n_shown = 30 },
-  { .key = "devices", .title = N_ ("Device Time"), .n_shown = G_MAXUINT },
+  { .key = "steps", .title = N_ ("Steps"), .topic = "steps", .n_shown = 30 },
+  { .key = "devices", .title = N_ ("Device Time"), .topic = "devices", .n_shown = G_MAXUINT },
   { .key = "gaps", .title = N_ ("Longest Idle Gaps"), .n_shown = 5 },
-  { .key = "scopes", .title = N_ ("Op Time by Scope"), .n_shown = 10 },
+  { .key = "scopes", .title = N_ ("Op Time by Scope"), .topic = "scopes", .n_shown = 10 },
   { .key = "counters", .title = N_ ("Memory and Counters"), .n_shown = G_MAXUINT },
   { .key = "compilations", .title = N_ ("Compilations"), .n_shown = 5 },
 };
@@ -77,7 +79,6 @@ write_sentences (GOutputStream *stream,
   return write_string (stream, text, error);
 }
 
-/* A section without rows is left out; the headlines say what is missing. */
 static gboolean
 write_section (GOutputStream *stream,
                TracerySummary *summary,
@@ -91,7 +92,13 @@ write_section (GOutputStream *stream,
   g_autoptr (TraceryTable) slowest = NULL;
   g_autoptr (GString) footer = g_string_new (NULL);
 
-  if (count == 0)
+  if (n_more > 0)
+    g_string_append_printf (footer, ngettext ("and %u more\n", "and %u more\n", n_more), n_more);
+  if (section->topic != NULL)
+    cli_notes_append (footer, tracery_summary_get_table (summary, "notes"), section->topic);
+
+  /* The headlines say what is missing. */
+  if (count == 0 && footer->len == 0)
     return TRUE;
 
   if (n_more > 0 && g_str_equal (section->key, "steps"))
@@ -105,11 +112,9 @@ write_section (GOutputStream *stream,
 
   if (!g_output_stream_printf (stream, NULL, NULL, error, "%s\n", title))
     return FALSE;
-  if (!cli_table_write (table, CLI_TEXT, section->n_shown, stream, error))
+  if (count > 0 && !cli_table_write (table, CLI_TEXT, section->n_shown, stream, error))
     return FALSE;
 
-  if (n_more > 0)
-    g_string_append_printf (footer, ngettext ("and %u more\n", "and %u more\n", n_more), n_more);
   g_string_append_c (footer, '\n');
   return write_string (stream, footer, error);
 }
@@ -143,6 +148,14 @@ run (Cli *cli, GError **error)
   if (summary == NULL)
     return FALSE;
 
+  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+    {
+      if (cli->format == CLI_TEXT || sections[i].topic == NULL)
+        continue;
+      if (!cli_notes_report (cli, sections[i].topic, error))
+        return FALSE;
+    }
+
   return cli_write (cli, cli->format == CLI_TEXT ? write_text : write_data,
                     &(Output){ .cli = cli, .summary = summary }, error);
 }
@@ -153,6 +166,6 @@ const CliCommand cli_summary = {
   .summary = N_ ("Explain a capture: steps, device time, idle gaps and memory"),
   .examples = "  tracery-cli summary logs/\n"
               "  tracery-cli summary --json logs/ | jq '.devices[0].idle_ps'\n",
-  .flags = CLI_TAKES_FORMAT,
+  .flags = CLI_TAKES_FORMAT | CLI_TAKES_STEPS,
   .run = run,
 };

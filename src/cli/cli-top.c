@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "cli-notes.h"
 #include "cli-table.h"
 
 /* As in the app's source pane. */
@@ -118,9 +119,18 @@ report_source_share (Cli *cli)
 }
 
 static gboolean
+counts_ops (Cli *cli)
+{
+  if (tracery_document_get_content (cli->document) != TRACERY_CONTENT_EVENTS)
+    return FALSE;
+  return kernels || cli->grouping != TRACERY_GROUPING_NAME;
+}
+
+static gboolean
 run (Cli *cli, GError **error)
 {
   g_autoptr (TraceryTable) table = NULL;
+  gboolean is_written;
 
   if (kernels && cli->has_grouping)
     return cli_fail_usage (error, _ ("%s does not go with %s"), "--kernels", "--by");
@@ -130,8 +140,13 @@ run (Cli *cli, GError **error)
   if (cli->grouping == TRACERY_GROUPING_LINE)
     report_source_share (cli);
   if (cli->grouping == TRACERY_GROUPING_LINE && cli->source_folders != NULL)
-    return output_with_code (cli, table, error);
-  return cli_table_output (cli, g_steal_pointer (&table), error);
+    is_written = output_with_code (cli, table, error);
+  else
+    is_written = cli_table_output (cli, g_steal_pointer (&table), error);
+
+  if (!is_written || !counts_ops (cli))
+    return is_written;
+  return cli_notes_report (cli, "scopes", error);
 }
 
 const CliCommand cli_top = {

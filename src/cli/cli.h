@@ -28,6 +28,7 @@ typedef enum
   CLI_TAKES_GROUPING = 1 << 3,
   CLI_TAKES_LIMIT = 1 << 4,
   CLI_TAKES_SOURCES = 1 << 5,
+  CLI_TAKES_STEPS = 1 << 6,
 } CliFlags;
 
 /* One run of a command. A wrong use is an error in the G_OPTION_ERROR domain. */
@@ -40,6 +41,7 @@ typedef struct
   char *sample_type;
   char *group_label;
   char *layout;
+  char *step_name;
   TraceryGrouping grouping;
   gboolean has_grouping, has_labels; /* whether they were given */
   int limit;
@@ -76,7 +78,7 @@ extern const CliCommand cli_export;
 
 /* What is said in place of a table that a file cannot fill. */
 #define CLI_NO_STEPS                                                                               \
-  _ ("No steps are marked. Wrap each in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace")
+  _ ("No steps were found. Wrap each in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace, or name an event that marks them with --step-name")
 #define CLI_NO_OPS                                                                                 \
   _ ("No ops were recorded. Record with device tracing on, and a host tracer level of 2 or more")
 #define CLI_NO_GAPS _ ("No device was seen to wait between its ops")
@@ -101,6 +103,7 @@ GVariant *cli_get_origin (TraceryDocument *document);
 
 /* Of the chosen sample type or, for a capture, of the chosen grouping. */
 TraceryCallTree *cli_compute_call_tree (Cli *cli, TraceryDocument *document, GError **error);
+gboolean cli_mark_steps (Cli *cli, GError **error); /* as --step-name says */
 gboolean cli_check_timeline (Cli *cli, GError **error);
 TraceryAnalysis *cli_analyse (Cli *cli, GError **error);
 TracerySourceFinder *cli_make_source_finder (Cli *cli);

@@ -9,6 +9,7 @@ cli_sources = files(
   'cli-info.c',
   'cli-interrupt.c',
   'cli-io.c',
+  'cli-notes.c',
   'cli-options.c',
   'cli-query.c',
   'cli-render.c',

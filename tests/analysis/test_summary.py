@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 """The Summary's sentences, on captures whose figures are known by construction."""
 
-from analysed import Tracery, rows
-from harness import TestCase, cli, cli_json
+from analysed import Tracery, analyse, rows
+from harness import DATA, TestCase, cli, cli_json
 from xspace import MS, US, Space
 
 
@@ -46,6 +46,12 @@ class Headlines(TestCase):
         self.assertEqual((first["step"], first["start_ps"], first["duration_ps"]),
                          (4, 120 * MS, 90 * MS))
 
+    def test_steps_of_each_name_have_their_own_median(self):
+        space = add_loop(Space(), [("eval", 200), *[("train", 100)] * 5] * 2)
+        self.assertEqual([title for title, _ in self.say("steps", space)],
+                         ["train · The median step takes 100.0 ms",
+                          "eval · The median step takes 200.0 ms"])
+
     def test_hosts_have_medians_of_their_own(self):
         hosts = [add_loop(Space(name, 10**18), [length] * 3)
                  for name, length in [("a", 20), ("b", 30)]]
@@ -79,6 +85,75 @@ class Headlines(TestCase):
         self.assertIn("The longest gap is 20.00 ms", detail)
 
 
+class NamedSteps(TestCase):
+    def setUp(self):
+        super().setUp()
+        space = Space()
+        line = space.plane("/host:CPU").line("main")
+        for start in [0, 10, 20, 70, 80]:
+            line.event("tick", start * MS, 4 * MS)
+            line.event("work", (start + 5) * MS, 4 * MS, hlo_op="work")
+        self.path = self.write("ticks.xplane.pb", bytes(space))
+
+    def test_every_command_that_steps_affect_takes_a_name(self):
+        named = "--step-name", "tick", self.path
+        starts = [start * MS for start in [0, 10, 20, 70, 80]]
+        self.assertIn("--step-name", cli("steps", self.path).stderr)
+        self.assertEqual([s["start_ps"] for s in cli_json("steps", *named)], starts)
+        self.assertEqual([s["start_ps"] for s in cli_json("summary", *named)[0]["steps"]], starts)
+        self.assertEqual([e["start_ps"] for e in cli_json("events", "--derived", *named)
+                          if e["track"] == "Steps"], starts)
+        self.assertEqual(cli_json("query", "SELECT count(*) n FROM steps", *named), [{"n": 5}])
+        self.assertTrue(cli_json("diff", *named, self.path)[0]["per_step"])
+        for command in (["gaps"], ["render", "--format", "svg", "-o", "-"]):
+            self.assertIn("tock", cli(*command, "--step-name", "tock", self.path, status=1).stderr)
+        cli("export", "--to", "chrome-json", "-o", "-", *named)
+
+    def test_a_profile_has_no_steps_to_name(self):
+        profile = DATA / "profiles/go-cpu.pprof"
+        self.assertIn("--step-name",
+                      cli("diff", "--step-name", "x", profile, profile, status=2).stderr)
+
+    def test_notes_are_beside_the_table_and_never_among_rows(self):
+        note = "note: The last step lacks the wait"
+        text = cli("summary", "--step-name", "tick", self.path).stdout
+        self.assertRegex(text, r"(?m)^tick +4 .*\n" + note)
+        for command in (["steps"], ["steps", "--csv"], ["summary", "--json"]):
+            done = cli(*command, "--step-name", "tick", self.path)
+            self.assertIn(note, done.stderr)
+            self.assertNotIn("lacks the wait", done.stdout)
+
+    def test_notes_name_their_device(self):
+        cases = DATA / "cases"
+        self.assertIn("note: /device:GPU:0 · It only copies",
+                      cli("gaps", cases / "gpu-copy-only.xplane.pb").stderr)
+        self.assertIn("note: /host:CPU · Its ops are left out",
+                      cli("top", "--by", "scope",
+                          cases / "host-ops-in-totals.xplane.pb").stderr)
+
+
+class FirstView(TestCase):
+    def test_it_shows_work_that_outlasts_the_host(self):
+        space = Space()
+        plane = space.plane("/host:CPU")
+        main, worker = plane.line("main"), plane.line("worker")
+        for i in range(2000):
+            main.event("call", i * US, US // 2)
+        for i in range(4):
+            worker.event(f"dot.{i}", (1 + 250 * i) * MS, 250 * MS, hlo_op=f"dot.{i}")
+        document, analysis = analyse(self.write("ahead.xplane.pb", bytes(space)))
+
+        timeline = Tracery.Timeline.new(document)
+        timeline.set_analysis(analysis)
+        self.assertLessEqual(timeline.get_start(), 0)
+        self.assertGreaterEqual(timeline.get_end(), 1001 * MS)
+
+        timeline = Tracery.Timeline.new(document)
+        timeline.set_range(MS, 2 * MS)
+        timeline.set_analysis(analysis)
+        self.assertEqual((timeline.get_start(), timeline.get_end()), (MS, 2 * MS))
+
+
 class Sharing(TestCase):
     def test_the_command_line_prints_what_scripts_get(self):
         path = self.write("a.xplane.pb", bytes(add_loop(Space("trainer"), [20, 20, 90, 20])))
@@ -97,7 +172,7 @@ class Sharing(TestCase):
         space = Space()
         gpu = space.plane("/device:GPU:0", device_vendor="Nvidia", gpu_device_name="T4")
         gpu.line("Stream #1").event("k", 0, 5)
-        space.plane("Task Environment", jax_version="0.4.30")
+        space.plane("Task Environment", jax_version="0.4.30", cpu_version="cpu")
         text = cli("summary", self.write("a.xplane.pb", bytes(space))).stdout
         self.assertIn("Devices: /device:GPU:0 (T4)\n", text)
         self.assertIn("Versions: jax 0.4.30\n", text)

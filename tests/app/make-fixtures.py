@@ -44,6 +44,16 @@ def memory():
     return space
 
 
+def ticks():
+    """A loop that marks no steps."""
+    space = Space(hostname="trainer")
+    line = space.plane("/host:CPU").line("main")
+    for start in [0, 100, 200, 700, 800]:
+        line.event("tick", start * US, 40 * US)
+        line.event("work", (start + 50) * US, 40 * US, hlo_op="work")
+    return space
+
+
 def hostile():
     """Names that would do harm if taken for markup, a format or a mnemonic, or laid out whole."""
     names = [
@@ -66,6 +76,7 @@ for name, space in [
     ("small", small()),
     ("small-later", small(extra_event=True)),
     ("memory", memory()),
+    ("ticks", ticks()),
     ("hostile", hostile()),
 ]:
     (folder / f"{name}.xplane.pb").write_bytes(bytes(space))

@@ -1,6 +1,6 @@
 window_fixtures = custom_target(
   input: 'make-fixtures.py',
-  output: ['small.xplane.pb', 'small-later.xplane.pb', 'memory.xplane.pb', 'hostile.xplane.pb'],
+  output: ['small.xplane.pb', 'small-later.xplane.pb', 'memory.xplane.pb', 'ticks.xplane.pb', 'hostile.xplane.pb'],
   command: [python, '@INPUT@', '@OUTDIR@'],
   depend_files: files('../support/wire.py', '../support/xspace.py'),
 )
@@ -13,6 +13,7 @@ window_tests = {
   'flame/test-flame.c': 10,
   'source/test-preferences.c': 2,
   'source/test-source-pane.c': 8,
+  'summary/test-step-marker.c': 4,
   'summary/test-summary.c': 4,
   'test-details.c': 15,
   'test-documents.c': 15,

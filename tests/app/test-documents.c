@@ -307,6 +307,9 @@ test_smallest (void)
   g_settings_set_int (app_get_settings (), "window-width", 720);
   g_settings_set_int (app_get_settings (), "window-height", 480);
   window = test_window_new ("timeline/jax-train.xplane.pb.zst");
+  g_assert_null (test_find_text (window, "Hottest Lines"));
+  test_activate (window, "win.show-source");
+  test_assert_shows (window, "Hottest Lines");
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {
       GdkSurface *surface = gtk_native_get_surface (GTK_NATIVE (window));

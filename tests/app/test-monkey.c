@@ -68,8 +68,9 @@ make_move (AppWindow *window, GRand *random)
                                       "alt+1",       "alt+1",
                                       "alt+2",       "alt+3",
                                       "alt+4" };
-  static const char *const actions[] = { "win.set-baseline", "win.compare-selection",
-                                         "win.end-comparison", "win.reload" };
+  static const char *const actions[] = { "win.set-baseline",       "win.compare-selection",
+                                         "win.end-comparison",     "win.reload",
+                                         "win.use-as-step-marker", "win.use-default-steps" };
   int x = g_rand_int_range (random, 20, gtk_widget_get_width (GTK_WIDGET (window)) - 20);
   int y = g_rand_int_range (random, 60, gtk_widget_get_height (GTK_WIDGET (window)) - 20);
   int kind = g_rand_int_range (random, 0, 20), amount = g_rand_int_range (random, -200, 200);

@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Carries what the user was looking at over to a reloaded document. Ids may shift, so
- * tracks are found again by name. */
+/* Carries what the user was looking at over to a reloaded document, or to one with other steps.
+ * Ids may shift, so tracks are found again by name. */
 
 #include "app-session.h"
 
 /* Derived tracks come back only with the analysis, so these wait for that. */
 typedef struct
 {
-  GHashTable *pinned, *hidden;
+  GHashTable *pinned;
+  GHashTable *hidden;
+  GHashTable *selected;
+  TraceryFilter *selection; /* that `selected` belongs to */
 } Pending;
 
 static void
@@ -82,17 +85,34 @@ take_ids (AppSession *self, GHashTable *chosen, GArray *known)
 }
 
 static void
+restore_selection (AppSession *self, Pending *pending, gint64 start_ps, gint64 end_ps)
+{
+  g_autoptr (GArray) tracks =
+      take_ids (self, pending->selected, app_session_get_selected_tracks (self));
+
+  app_session_select_range (self, start_ps, end_ps, tracks);
+  g_set_object (&pending->selection, app_session_get_selection (self));
+}
+
+static void
 restore_tracks (AppSession *self)
 {
-  const Pending *pending = g_object_get_data (G_OBJECT (self), "pending");
+  Pending *pending = g_object_get_data (G_OBJECT (self), "pending");
   g_autoptr (GArray) pinned = NULL;
   g_autoptr (GArray) hidden = NULL;
+  gint64 start_ps, end_ps;
 
   if (!app_session_get_reloaded (self))
     return;
   pinned = take_ids (self, pending->pinned, app_session_get_pinned_tracks (self));
   hidden = take_ids (self, pending->hidden, app_session_get_hidden_tracks (self));
   g_object_set (self, "pinned-tracks", pinned, "hidden-tracks", hidden, NULL);
+
+  if (g_hash_table_size (pending->selected) == 0 ||
+      app_session_get_selection (self) != pending->selection)
+    return;
+  if (app_session_get_selected_range (self, &start_ps, &end_ps))
+    restore_selection (self, pending, start_ps, end_ps);
 }
 
 static void
@@ -102,19 +122,23 @@ pending_free (gpointer data)
 
   g_hash_table_unref (pending->pinned);
   g_hash_table_unref (pending->hidden);
+  g_hash_table_unref (pending->selected);
+  g_clear_object (&pending->selection);
   g_free (pending);
 }
 
-static void
+static Pending *
 remember_tracks (AppSession *self)
 {
-  Pending *pending = g_new (Pending, 1);
+  Pending *pending = g_new0 (Pending, 1);
 
   pending->pinned = to_names (self, app_session_get_pinned_tracks (self));
   pending->hidden = to_names (self, app_session_get_hidden_tracks (self));
+  pending->selected = to_names (self, app_session_get_selected_tracks (self));
   if (g_object_get_data (G_OBJECT (self), "pending") == NULL)
     g_signal_connect_after (self, "notify::analysis", G_CALLBACK (restore_tracks), NULL);
   g_object_set_data_full (G_OBJECT (self), "pending", pending, pending_free);
+  return pending;
 }
 
 static TraceryEvent *
@@ -129,30 +153,90 @@ carry_event (TraceryEvent *event, TraceryDocument *to)
              : NULL;
 }
 
-void
-app_session_replace_document (AppSession *self, TraceryDocument *document)
+/* The caller holds notifications back. Any comparison ends. */
+static void
+carry_over (AppSession *self, TraceryDocument *document)
 {
-  g_autoptr (GHashTable) selected = to_names (self, app_session_get_selected_tracks (self));
   g_autoptr (TraceryEvent) event = carry_event (app_session_get_event (self), document);
   g_autofree char *search = g_strdup (app_session_get_search (self));
-  g_autoptr (TraceryDocument) compared = NULL;
-  g_autoptr (GArray) tracks = NULL;
+  Pending *pending = remember_tracks (self);
   gint64 start_ps, end_ps, selected_start_ps, selected_end_ps;
   gboolean has_selection =
       app_session_get_selected_range (self, &selected_start_ps, &selected_end_ps);
 
   app_session_get_visible_range (self, &start_ps, &end_ps);
+  g_object_set (self, "document", document, "reloaded", TRUE, "visible-start", start_ps,
+                "visible-end", end_ps, "event", event, "search", search, NULL);
+  restore_tracks (self);
+  if (has_selection)
+    restore_selection (self, pending, selected_start_ps, selected_end_ps);
+}
+
+static TraceryDocument *
+dup_with_step_name (TraceryDocument *document, const char *name)
+{
+  if (g_strcmp0 (tracery_document_get_step_name (document), name) == 0)
+    return g_object_ref (document);
+  return tracery_document_with_step_name (document, name);
+}
+
+const char *
+app_session_get_step_name (AppSession *self)
+{
+  TraceryDocument *document = app_session_get_document (self);
+
+  return document != NULL ? tracery_document_get_step_name (document) : NULL;
+}
+
+void
+app_session_replace_document (AppSession *self, TraceryDocument *document)
+{
+  g_autoptr (TraceryDocument) marked =
+      dup_with_step_name (document, app_session_get_step_name (self));
+  g_autoptr (TraceryDocument) compared = NULL;
+
   if (app_session_get_compared_document (self) != app_session_get_document (self))
     g_set_object (&compared, app_session_get_compared_document (self));
-  remember_tracks (self);
 
   g_object_freeze_notify (G_OBJECT (self));
-  g_object_set (self, "document", document, "reloaded", TRUE, "visible-start", start_ps,
-                "visible-end", end_ps, "event", event, "search", search, "compared-document",
-                compared, NULL);
-  restore_tracks (self);
-  tracks = take_ids (self, selected, NULL);
-  if (has_selection)
-    app_session_select_range (self, selected_start_ps, selected_end_ps, tracks);
+  carry_over (self, marked);
+  g_object_set (self, "compared-document", compared, NULL);
+  g_object_thaw_notify (G_OBJECT (self));
+}
+
+void
+app_session_compare_with (AppSession *self, TraceryDocument *document)
+{
+  g_autoptr (TraceryDocument) marked =
+      dup_with_step_name (document, app_session_get_step_name (self));
+
+  g_object_set (self, "compared-document", marked, "before-filter", NULL, "after-filter", NULL,
+                NULL);
+}
+
+void
+app_session_set_step_name (AppSession *self, const char *name)
+{
+  TraceryDocument *old_compared = app_session_get_compared_document (self);
+  g_autoptr (TraceryDocument) document = NULL;
+  g_autoptr (TraceryDocument) compared = NULL;
+  g_autoptr (TraceryFilter) before = NULL;
+  g_autoptr (TraceryFilter) after = NULL;
+
+  if (g_strcmp0 (app_session_get_step_name (self), name) == 0)
+    return;
+
+  document = tracery_document_with_step_name (app_session_get_document (self), name);
+  if (old_compared == app_session_get_document (self))
+    compared = g_object_ref (document);
+  else if (old_compared != NULL)
+    compared = tracery_document_with_step_name (old_compared, name);
+  g_set_object (&before, app_session_get_before_filter (self));
+  g_set_object (&after, app_session_get_after_filter (self));
+
+  g_object_freeze_notify (G_OBJECT (self));
+  carry_over (self, document);
+  g_object_set (self, "compared-document", compared, "before-filter", before, "after-filter", after,
+                NULL);
   g_object_thaw_notify (G_OBJECT (self));
 }

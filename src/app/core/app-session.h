@@ -35,6 +35,14 @@ G_DECLARE_FINAL_TYPE (AppSession, app_session, APP, SESSION, GObject)
 /* Swaps in a new reading of the same files, and keeps what the user was looking at. */
 void app_session_replace_document (AppSession *self, TraceryDocument *document);
 
+/* The name of the events that mark the steps, or NULL for the capture's own steps. Setting it swaps
+ * the documents as a reload does, and it holds until other files are opened. */
+const char *app_session_get_step_name (AppSession *self);
+void app_session_set_step_name (AppSession *self, const char *name);
+
+/* Makes a document the "before" of a comparison. */
+void app_session_compare_with (AppSession *self, TraceryDocument *document);
+
 /* Cancels background work and lets go of the documents. */
 void app_session_close (AppSession *self);
 

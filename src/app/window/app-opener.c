@@ -123,8 +123,7 @@ accept (AppOpener *self, TraceryDocument *document)
 
   if (self->mode == APP_OPEN_BASELINE)
     {
-      g_object_set (self->session, "compared-document", document, "before-filter", NULL,
-                    "after-filter", NULL, NULL);
+      app_session_compare_with (self->session, document);
       return;
     }
 

@@ -44,24 +44,55 @@ list_names (GListModel *steps, gboolean with_hosts)
   return names;
 }
 
-/* The place in `steps` of the step that has this rank by duration. */
+/* The longest outlier or, without one, the longest whole step. */
 static guint
-find_ranked (TraceryTable *steps, guint rank)
+find_slowest (GListModel *steps)
 {
-  g_autoptr (TraceryTable) sorted =
-      tracery_table_arrange (steps, NULL, "duration_ps", FALSE, NULL, NULL);
-  g_autoptr (TraceryRow) wanted =
-      sorted != NULL ? g_list_model_get_item (G_LIST_MODEL (sorted), rank) : NULL;
+  gboolean has_outlier = FALSE;
+  gint64 longest_ps = -1;
+  guint slowest = 0;
 
-  for (guint i = 0; wanted != NULL && i < g_list_model_get_n_items (G_LIST_MODEL (steps)); i++)
+  for (guint i = 0; i < g_list_model_get_n_items (steps); i++)
     {
-      g_autoptr (TraceryRow) step = g_list_model_get_item (G_LIST_MODEL (steps), i);
+      g_autoptr (TraceryRow) step = g_list_model_get_item (steps, i);
+      gint64 duration_ps = tracery_row_get_integer (step, "duration_ps");
+      gboolean is_outlier = tracery_row_get_boolean (step, "outlier");
 
+      if (tracery_row_get_boolean (step, "partial") || (has_outlier && !is_outlier))
+        continue;
+      if (duration_ps <= longest_ps && is_outlier == has_outlier)
+        continue;
+
+      has_outlier = is_outlier;
+      longest_ps = duration_ps;
+      slowest = i;
+    }
+  return slowest;
+}
+
+static gboolean
+have_same (TraceryRow *first, TraceryRow *second, const char *key)
+{
+  return g_strcmp0 (tracery_row_get_string (first, key), tracery_row_get_string (second, key)) == 0;
+}
+
+/* Another step that takes the median of a step's name and host; failing that, a neighbour. */
+static guint
+find_median (GListModel *steps, guint position)
+{
+  g_autoptr (TraceryRow) slow = g_list_model_get_item (steps, position);
+
+  for (guint i = 0; i < g_list_model_get_n_items (steps); i++)
+    {
+      g_autoptr (TraceryRow) step = g_list_model_get_item (steps, i);
+
+      if (i == position || !have_same (step, slow, "name") || !have_same (step, slow, "host"))
+        continue;
       if (tracery_row_get_integer (step, "duration_ps") ==
-          tracery_row_get_integer (wanted, "duration_ps"))
+          tracery_row_get_integer (slow, "median_ps"))
         return i;
     }
-  return 0;
+  return position > 0 ? position - 1 : 1;
 }
 
 static TraceryFilter *
@@ -107,8 +138,8 @@ list_steps (AppInput *input, GCancellable *cancellable, GError **error)
   if (n_steps >= 2)
     {
       input->other = list_names (G_LIST_MODEL (steps), listing->with_hosts);
-      listing->median = find_ranked (steps, (n_steps - 1) / 2);
-      listing->slowest = find_ranked (steps, n_steps - 1);
+      listing->slowest = find_slowest (G_LIST_MODEL (steps));
+      listing->median = find_median (G_LIST_MODEL (steps), listing->slowest);
     }
   return steps;
 }
@@ -130,7 +161,7 @@ on_steps_listed (gpointer owner, gpointer steps, const AppInput *input, const GE
     {
       app_show_alert (
           owner, _ ("No Steps to Compare"),
-          _ ("The capture has fewer than two steps. Mark them with jax.profiler.StepTraceAnnotation when recording, or select a range in the timeline and use it as the baseline."),
+          _ ("The capture has fewer than two steps. Choose “Use as Step Marker” in an event’s context menu, or select a range in the timeline and use it as the baseline."),
           NULL, NULL, NULL);
       return;
     }

@@ -13,6 +13,12 @@
 
 #include <glib/gi18n.h>
 
+static GSimpleAction *
+get_action (AppWindow *self, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name));
+}
+
 static void
 on_chosen (GtkWidget *widget, GFile **files, guint n_files, gpointer mode)
 {
@@ -109,16 +115,23 @@ show_view (GSimpleAction *action, GVariant *name, gpointer data)
   app_window_focus_view (self);
 }
 
+void
+app_window_show_source (AppWindow *self, gboolean show)
+{
+  if (gtk_widget_get_focus_child (self->source) != NULL)
+    app_window_focus_view (self);
+  g_simple_action_set_state (get_action (self, "show-source"), g_variant_new_boolean (show));
+  gtk_widget_set_visible (self->source, show);
+}
+
 /* Other windows keep their own state; the setting is for new ones. */
 static void
 show_source (GSimpleAction *action, GVariant *state, gpointer data)
 {
   AppWindow *self = data;
 
-  if (gtk_widget_get_focus_child (self->source) != NULL)
-    app_window_focus_view (self);
-  g_simple_action_set_state (action, state);
-  gtk_widget_set_visible (self->source, g_variant_get_boolean (state));
+  self->had_source = FALSE;
+  app_window_show_source (self, g_variant_get_boolean (state));
   g_settings_set_value (app_get_settings (), "show-source", state);
 }
 
@@ -185,6 +198,40 @@ compare_steps (GSimpleAction *action, GVariant *parameter, gpointer data)
   AppWindow *self = data;
 
   app_choose_steps (data, self->session, &self->steps_job);
+}
+
+static void
+use_as_step_marker (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  AppWindow *self = data;
+  g_autofree char *name = g_strdup (tracery_event_get_name (app_session_get_event (self->session)));
+
+  app_session_set_step_name (self->session, name);
+}
+
+static void
+use_default_steps (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  AppWindow *self = data;
+
+  app_session_set_step_name (self->session, NULL);
+}
+
+/* Derived events are made from the steps, so only a recorded one can mark them. */
+static gboolean
+can_mark_steps (AppSession *session)
+{
+  TraceryEvent *event = app_session_get_event (session);
+  g_autoptr (TraceryEvent) recorded = NULL;
+
+  if (event == NULL)
+    return FALSE;
+  if (g_strcmp0 (tracery_event_get_name (event), app_session_get_step_name (session)) == 0)
+    return FALSE;
+
+  recorded =
+      tracery_document_get_event (app_session_get_document (session), tracery_event_get_id (event));
+  return recorded != NULL;
 }
 
 static void
@@ -259,12 +306,6 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer self)
   app_show_about (self);
 }
 
-static GSimpleAction *
-get_action (AppWindow *self, const char *name)
-{
-  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name));
-}
-
 static void
 enable (AppWindow *self, const char *names, gboolean enabled)
 {
@@ -298,6 +339,8 @@ app_window_update_actions (AppWindow *self)
   enable (self, "compare-selection",
           has_selection && app_session_get_before_filter (self->session) != NULL);
   enable (self, "compare-steps", has_events && app_session_get_analysis (self->session) != NULL);
+  enable (self, "use-as-step-marker", can_mark_steps (self->session));
+  enable (self, "use-default-steps", app_session_get_step_name (self->session) != NULL);
   enable (self, "end-comparison", app_session_get_compared_document (self->session) != NULL);
   enable (self, "export-picture",
           document != NULL && g_strcmp0 (view, "summary") != 0 &&
@@ -355,6 +398,8 @@ app_window_add_actions (AppWindow *self)
     { "set-baseline", set_baseline },
     { "compare-selection", compare_selection },
     { "end-comparison", end_comparison },
+    { "use-as-step-marker", use_as_step_marker },
+    { "use-default-steps", use_default_steps },
     { "align-hosts", show_host_offsets },
     { "view", show_view, "s" },
     { "focus-view", focus_view },
@@ -374,8 +419,7 @@ app_window_add_actions (AppWindow *self)
   gboolean has_source = g_settings_get_boolean (app_get_settings (), "show-source");
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
-  g_simple_action_set_state (get_action (self, "show-source"), g_variant_new_boolean (has_source));
-  gtk_widget_set_visible (self->source, has_source);
+  app_window_show_source (self, has_source);
   self->layout_section = g_menu_new ();
   g_menu_insert_section (self->main_menu, 1, NULL, G_MENU_MODEL (self->layout_section));
 

@@ -10,6 +10,14 @@
 #include "views/timeline/app-timeline-view.h"
 #include "widgets/app-notice.h"
 
+/* These are only compared, never followed. */
+typedef struct
+{
+  gconstpointer document;
+  gconstpointer compared_document;
+  gconstpointer after_filter;
+} AppComparisonIds;
+
 struct _AppWindow
 {
   AdwApplicationWindow parent_instance;
@@ -26,6 +34,7 @@ struct _AppWindow
   AppSearchBar *search;
   AppNotice *change_notice;
   AppNotice *warning_notice;
+  AppNotice *steps_notice;
   AdwToastOverlay *toasts;
   GtkStack *pages;
   AppWelcome *welcome;
@@ -38,13 +47,16 @@ struct _AppWindow
 
   GMenu *layout_section;
   AppJob steps_job;
-  gconstpointer shown_comparison[2]; /* its document and later filter; only compared */
+  AppComparisonIds shown_comparison;
   guint64 wanted_event;
   gboolean wants_event;
+  gboolean is_narrow;
+  gboolean had_source; /* before it became narrow */
   gboolean is_closed;
 };
 
 void app_window_focus_view (AppWindow *self);
 void app_window_show_view (AppWindow *self, const char *name);
+void app_window_show_source (AppWindow *self, gboolean show);
 void app_window_add_actions (AppWindow *self);
 void app_window_update_actions (AppWindow *self);

@@ -12,11 +12,15 @@
 #include "views/summary/app-summary-view.h"
 #include "widgets/app-panes.h"
 
+#include <base/trc-escape.h>
 #include <glib/gi18n.h>
+
+#define MAX_NAME_LENGTH 80
 
 /* Below these widths the header bar gives up the file's name, then its wide tabs. */
 #define NAME_MIN_WIDTH 900
 #define WIDE_MIN_WIDTH 1100
+#define SOURCE_MIN_WIDTH 900
 
 G_DEFINE_FINAL_TYPE (AppWindow, app_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -32,6 +36,27 @@ update_header (AppWindow *self)
   adw_view_switcher_set_policy (self->switcher, width >= WIDE_MIN_WIDTH
                                                     ? ADW_VIEW_SWITCHER_POLICY_WIDE
                                                     : ADW_VIEW_SWITCHER_POLICY_NARROW);
+}
+
+/* A narrow window has no room for a view and the source pane, until the user asks for both. */
+static void
+follow_width (AppWindow *self)
+{
+  int width = gdk_surface_get_width (gtk_native_get_surface (GTK_NATIVE (self)));
+  gboolean is_narrow = width < SOURCE_MIN_WIDTH;
+
+  update_header (self);
+  if (is_narrow == self->is_narrow)
+    return;
+
+  self->is_narrow = is_narrow;
+  if (is_narrow)
+    {
+      self->had_source = gtk_widget_get_visible (self->source);
+      app_window_show_source (self, FALSE);
+    }
+  else if (self->had_source)
+    app_window_show_source (self, TRUE);
 }
 
 static char *
@@ -83,6 +108,21 @@ update_warnings (AppWindow *self, TraceryDocument *document)
     text = g_strdup_printf (ngettext ("%u warning: %s", "%u warnings, the first: %s", count), count,
                             tracery_diagnostic_get_message (first));
   app_notice_set_text (self->warning_notice, text);
+}
+
+static void
+update_steps_notice (AppWindow *self)
+{
+  const char *name = app_session_get_step_name (self->session);
+  g_autofree char *printable = NULL;
+  g_autofree char *text = NULL;
+
+  if (name != NULL)
+    {
+      printable = trc_dup_printable (name, MAX_NAME_LENGTH);
+      text = g_strdup_printf (_ ("Steps are marked by “%s”"), printable);
+    }
+  app_notice_set_text (self->steps_notice, text);
 }
 
 void
@@ -162,6 +202,7 @@ follow_document (AppWindow *self)
     return;
   update_title (self, document);
   update_warnings (self, document);
+  update_steps_notice (self);
   update_header (self);
   if (!app_session_get_reloaded (self->session))
     app_window_show_view (self, get_first_view (document));
@@ -187,18 +228,25 @@ follow_analysis_error (AppWindow *self)
 static void
 follow_comparison (AppWindow *self)
 {
-  gconstpointer comparison[] = { app_session_get_compared_document (self->session),
-                                 app_session_get_after_filter (self->session) };
-  gboolean is_comparing = comparison[0] != NULL;
+  AppComparisonIds shown = self->shown_comparison;
+  AppComparisonIds now = {
+    .document = app_session_get_document (self->session),
+    .compared_document = app_session_get_compared_document (self->session),
+    .after_filter = app_session_get_after_filter (self->session),
+  };
+  gboolean is_comparing = now.compared_document != NULL;
+  gboolean is_new =
+      now.compared_document != shown.compared_document || now.after_filter != shown.after_filter;
 
+  self->shown_comparison = now;
   if (!is_comparing &&
       g_strcmp0 (adw_view_stack_get_visible_child_name (self->views), "compare") == 0)
     app_window_show_view (self, get_first_view (app_session_get_document (self->session)));
   adw_view_stack_page_set_visible (self->compare_page, is_comparing);
-  /* A reload carries the comparison over, and leaves the user on their page. */
-  if (is_comparing && memcmp (comparison, self->shown_comparison, sizeof comparison) != 0)
+
+  /* A comparison that is carried over to a new document leaves the user on their page. */
+  if (is_comparing && is_new && now.document == shown.document)
     app_window_show_view (self, "compare");
-  memcpy (self->shown_comparison, comparison, sizeof comparison);
 }
 
 static void
@@ -283,7 +331,7 @@ app_window_realize (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (app_window_parent_class)->realize (widget);
   g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::width",
-                           G_CALLBACK (update_header), widget, G_CONNECT_SWAPPED);
+                           G_CALLBACK (follow_width), widget, G_CONNECT_SWAPPED);
 }
 
 /* A gesture holds the widget that was pressed until the release, which never
@@ -352,7 +400,7 @@ app_window_unrealize (GtkWidget *widget)
   reset_gestures (widget);
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   g_signal_handlers_disconnect_by_data (self->session, self);
-  g_signal_handlers_disconnect_by_func (gtk_native_get_surface (GTK_NATIVE (widget)), update_header,
+  g_signal_handlers_disconnect_by_func (gtk_native_get_surface (GTK_NATIVE (widget)), follow_width,
                                         self);
   app_job_cancel (&self->steps_job);
   app_opener_close (self->opener);
@@ -405,6 +453,7 @@ app_window_class_init (AppWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AppWindow, search);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, change_notice);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, warning_notice);
+  gtk_widget_class_bind_template_child (widget_class, AppWindow, steps_notice);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, AppWindow, welcome);
@@ -438,6 +487,7 @@ app_window_init (AppWindow *self)
   app_view_watch (self, self->session, "document", G_CALLBACK (follow_document));
   app_view_watch (self, self->session, "analysis", G_CALLBACK (reveal_wanted_event));
   app_view_watch (self, self->session, "analysis-error", G_CALLBACK (follow_analysis_error));
+  app_view_watch (self, self->session, "document", G_CALLBACK (follow_comparison));
   app_view_watch (self, self->session, "compared-document", G_CALLBACK (follow_comparison));
   app_view_watch (self, self->session, "after-filter", G_CALLBACK (follow_comparison));
   g_signal_connect_swapped (self->session, "reveal-event", G_CALLBACK (show_timeline), self);

@@ -3,6 +3,7 @@
 #include "trc-object.h"
 
 #include "query/events/trc-totals.h"
+#include "query/findings/trc-headlines.h"
 #include "query/findings/trc-summary.h"
 #include "query/relations/trc-relations.h"
 
@@ -408,15 +409,20 @@ tracery_analysis_list_allocations (TraceryAnalysis *self,
  * Lists where a figure rests on a guess, or covers only part of the work.
  *
  * Returns: (transfer full): the `topic` (`steps`, `devices` or `scopes`), a
- *   stable `key`, the `host` and `device` if it is about one, and a translated
- *   `text`
+ *   stable `key`, the `host` and `device` if it is about one, a translated
+ *   `text`, and a printable `sentence` that puts those three together
  *
  * Since: 1.1
  */
 TraceryTable *
 tracery_analysis_list_notes (TraceryAnalysis *self, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (TrcTable) notes = NULL;
+
   g_return_val_if_fail (TRACERY_IS_ANALYSIS (self), NULL);
 
-  return trc_table_wrap (trc_summary_list_notes (self->model, cancellable, error));
+  notes = trc_summary_list_notes (self->model, cancellable, error);
+  if (notes == NULL)
+    return NULL;
+  return trc_table_wrap (trc_headlines_word_notes (notes, self->model->store, error));
 }

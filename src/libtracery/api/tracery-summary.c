@@ -33,6 +33,7 @@ static const struct
   { .key = "gaps", .list = tracery_analysis_list_gaps },
   { .key = "counters", .list = tracery_analysis_list_counters },
   { .key = "compilations", .list = tracery_analysis_list_compilations },
+  { .key = "notes", .list = tracery_analysis_list_notes },
 };
 
 static void

@@ -19,6 +19,7 @@ core_sources += files(
   'findings/trc-causes-gap.c',
   'findings/trc-causes-step.c',
   'findings/trc-headlines-capture.c',
+  'findings/trc-headlines-notes.c',
   'findings/trc-headlines-steps.c',
   'findings/trc-headlines.c',
   'findings/trc-sentences.c',

@@ -2,6 +2,7 @@
 
 #include "app-op-totals.h"
 
+#include "app-notes.h"
 #include "app-rows.h"
 #include "core/app-job.h"
 #include "core/app-view.h"
@@ -17,6 +18,7 @@ struct _AppOpTotals
   AdwBin parent_instance;
   AppSession *session;
   AdwPreferencesGroup *group;
+  GtkBox *notes;
   GtkDropDown *chooser;
   GtkEditable *entry;
   AppTable *table;
@@ -212,6 +214,7 @@ app_op_totals_class_init (AppOpTotalsClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                RESOURCE_PATH "/views/summary/app-op-totals.ui");
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, group);
+  gtk_widget_class_bind_template_child (widget_class, AppOpTotals, notes);
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, chooser);
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, entry);
   gtk_widget_class_bind_template_child (widget_class, AppOpTotals, table);
@@ -227,4 +230,10 @@ app_op_totals_init (AppOpTotals *self)
 {
   self->is_stale = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+app_op_totals_set_notes (AppOpTotals *self, TraceryTable *notes)
+{
+  app_notes_fill (self->notes, notes, "scopes");
 }

@@ -11,6 +11,8 @@
 
 #define MARGIN 12
 #define MAX_BARS 16
+#define MAX_HOST_LENGTH 32
+#define MAX_DEVICE_LENGTH 28
 
 struct _AppSplitChart
 {
@@ -40,8 +42,9 @@ count_bars (AppSplitChart *self)
 static char *
 dup_name (AppSplitChart *self, TraceryRow *row)
 {
-  g_autofree char *host = trc_dup_printable (tracery_row_get_string (row, "host"), 12);
-  g_autofree char *device = trc_dup_printable (tracery_row_get_string (row, "device"), 16);
+  g_autofree char *host = trc_dup_printable (tracery_row_get_string (row, "host"), MAX_HOST_LENGTH);
+  g_autofree char *device =
+      trc_dup_printable (tracery_row_get_string (row, "device"), MAX_DEVICE_LENGTH);
 
   /* The table titles its first column, the host, only where there are several. */
   return tracery_table_get_column_title (self->devices, 0) != NULL
@@ -49,59 +52,93 @@ dup_name (AppSplitChart *self, TraceryRow *row)
              : g_steal_pointer (&device);
 }
 
+typedef struct
+{
+  GtkWidget *widget;
+  GtkSnapshot *snapshot;
+  TrcTheme theme;
+  TrcColor colors[G_N_ELEMENTS (parts)];
+  int line_height;
+} Plot;
+
+static void
+draw_legend (const Plot *plot, double y, guint n_left_out)
+{
+  int line = plot->line_height;
+  g_autofree char *remainder = g_strdup_printf (
+      ngettext ("%u more device is in the table", "%u more devices are in the table", n_left_out),
+      n_left_out);
+  double x = MARGIN;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      app_chart_fill (plot->snapshot, x, y + 2, line - 4, line - 4, plot->colors[i]);
+      x += line;
+      x += app_chart_label (plot->widget, plot->snapshot, _ (parts[i].label), x, y, 0,
+                            plot->theme.dim_text);
+      x += MARGIN;
+    }
+  if (n_left_out > 0)
+    app_chart_label (plot->widget, plot->snapshot, remainder, x + MARGIN, y, 0, plot->theme.text);
+}
+
+static void
+draw_bar (const Plot *plot, TraceryRow *device, double x, double y)
+{
+  int line = plot->line_height;
+  double room = MAX (gtk_widget_get_width (plot->widget) - MARGIN - x, 0);
+  double whole_ps = (double) MAX (tracery_row_get_integer (device, "duration_ps"), 1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    {
+      double share = (double) tracery_row_get_integer (device, parts[i].key) / whole_ps;
+      double width = share * room;
+      /* Translators: a percentage */
+      g_autofree char *percent = g_strdup_printf (_ ("%.0f%%"), 100 * share);
+      g_autofree char *named = g_strdup_printf ("%s %s", _ (parts[i].label), percent);
+      gboolean fits_name = width > 0.6 * line * (double) strlen (named);
+
+      app_chart_fill (plot->snapshot, x, y, width, line + 6, plot->colors[i]);
+      if (width > 2.5 * line)
+        app_chart_label (plot->widget, plot->snapshot, fits_name ? named : percent, x + 6, y + 3, 0,
+                         plot->theme.text);
+      x += width;
+    }
+}
+
 static void
 app_split_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   AppSplitChart *self = APP_SPLIT_CHART (widget);
-  int line = app_chart_get_line_height (widget), pitch = line + 10;
-  double left = MARGIN, x = MARGIN, y = MARGIN + count_bars (self) * pitch + 2;
-  TrcColor colors[G_N_ELEMENTS (parts)];
-  TrcTheme theme;
+  Plot plot = { .widget = widget,
+                .snapshot = snapshot,
+                .line_height = app_chart_get_line_height (widget) };
+  guint n_bars = count_bars (self);
+  double pitch = plot.line_height + 10;
+  double left = MARGIN;
 
-  app_chart_get_theme (widget, &theme);
-  memcpy (colors,
-          (TrcColor[]){ theme.better, theme.worse, theme.hues[TRC_N_HUES * 5 / 12],
-                        trc_color_mix (theme.dimmed, theme.dim_text, 0.15) },
-          sizeof colors);
+  app_chart_get_theme (widget, &plot.theme);
+  plot.colors[0] = plot.theme.better;
+  plot.colors[1] = plot.theme.worse;
+  plot.colors[2] = plot.theme.hues[TRC_N_HUES * 5 / 12];
+  plot.colors[3] = trc_color_mix (plot.theme.dimmed, plot.theme.dim_text, 0.2);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+  for (guint i = 0; i < n_bars; i++)
     {
-      app_chart_fill (snapshot, x, y + 2, line - 4, line - 4, colors[i]);
-      x += line + 12 +
-           app_chart_label (widget, snapshot, _ (parts[i].label), x + line, y, 0, theme.dim_text);
-    }
-  for (guint i = 0; i < count_bars (self); i++)
-    {
-      g_autoptr (TraceryRow) row = app_dup_row (self->devices, i);
-      g_autofree char *name = dup_name (self, row);
-      double width =
-          app_chart_label (widget, snapshot, name, MARGIN, MARGIN + 3 + i * pitch, 0, theme.text);
+      g_autoptr (TraceryRow) device = app_dup_row (self->devices, i);
+      g_autofree char *name = dup_name (self, device);
+      double width = app_chart_label (widget, snapshot, name, MARGIN, MARGIN + 3 + i * pitch, 0,
+                                      plot.theme.text);
 
       left = MAX (left, 2 * MARGIN + width);
     }
-
-  for (guint i = 0; i < count_bars (self); i++)
+  for (guint i = 0; i < n_bars; i++)
     {
-      g_autoptr (TraceryRow) row = app_dup_row (self->devices, i);
+      g_autoptr (TraceryRow) device = app_dup_row (self->devices, i);
 
-      x = left;
-      for (gsize j = 0; j < G_N_ELEMENTS (parts); j++)
-        {
-          double share = (double) tracery_row_get_integer (row, parts[j].key) /
-                         (double) MAX (tracery_row_get_integer (row, "duration_ps"), 1);
-          double width = share * MAX (gtk_widget_get_width (widget) - MARGIN - left, 0);
-          /* Translators: a percentage */
-          g_autofree char *percent = g_strdup_printf (_ ("%.0f%%"), 100 * share);
-          g_autofree char *named = g_strdup_printf ("%s %s", _ (parts[j].label), percent);
-
-          app_chart_fill (snapshot, x, MARGIN + i * pitch, width, pitch - 4, colors[j]);
-          if (width > 2.5 * line)
-            app_chart_label (widget, snapshot,
-                             width > 0.6 * line * (double) strlen (named) ? named : percent, x + 6,
-                             MARGIN + 3 + i * pitch, 0, theme.text);
-          x += width;
-        }
+      draw_bar (&plot, device, left, MARGIN + i * pitch);
     }
+  draw_legend (&plot, MARGIN + n_bars * pitch + 2, app_count_rows (self->devices) - n_bars);
 }
 
 static void

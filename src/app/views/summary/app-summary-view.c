@@ -3,6 +3,7 @@
 #include "app-summary-view.h"
 
 #include "app-chart.h"
+#include "app-notes.h"
 #include "app-op-totals.h"
 #include "app-rows.h"
 #include "app-sentences.h"
@@ -32,6 +33,7 @@ struct _AppSummaryView
   AdwStatusPage *status;
   GtkListBox *headlines, *capture;
   AdwPreferencesGroup *steps_group, *growth_group;
+  GtkBox *step_notes, *device_notes;
   GtkToggleButton *per_step;
   AppStepChart *step_chart;
   AppSplitChart *split_chart;
@@ -149,10 +151,7 @@ show_steps (AppSummaryView *self)
   gtk_widget_set_visible (GTK_WIDGET (self->per_step), first != NULL);
   adw_preferences_group_set_title (self->steps_group,
                                    is_inferred ? _ ("Inferred Steps") : _ ("Steps"));
-  adw_preferences_group_set_description (
-      self->steps_group, is_inferred
-                             ? _ ("No steps are marked, so the runs of the main module stand in")
-                             : _ ("Choose a step to see what grew in it"));
+  app_notes_fill (self->step_notes, get_table (self, "notes"), "steps");
   app_step_chart_set_bars (self->step_chart, self->bars);
 }
 
@@ -166,6 +165,7 @@ show_headlines (AppSummaryView *self)
 static void
 show_devices (AppSummaryView *self)
 {
+  app_notes_fill (self->device_notes, get_table (self, "notes"), "devices");
   app_split_chart_set_devices (self->split_chart, get_table (self, "devices"));
   on_per_step_toggled (self);
 }
@@ -179,6 +179,7 @@ show_gaps (AppSummaryView *self)
 static void
 show_ops (AppSummaryView *self)
 {
+  app_op_totals_set_notes (self->op_totals, get_table (self, "notes"));
   gtk_widget_set_visible (GTK_WIDGET (self->op_totals), TRUE);
 }
 
@@ -339,7 +340,8 @@ app_summary_view_class_init (AppSummaryViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, capture);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, steps_group);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, growth_group);
-
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, step_notes);
+  gtk_widget_class_bind_template_child (widget_class, AppSummaryView, device_notes);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, per_step);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, step_chart);
   gtk_widget_class_bind_template_child (widget_class, AppSummaryView, split_chart);

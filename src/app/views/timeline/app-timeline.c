@@ -294,6 +294,7 @@ follow_analysis (AppTimeline *self)
   if (app_session_get_analysis (self->session) == NULL)
     return;
   tracery_timeline_set_analysis (self->drawing, app_session_get_analysis (self->session));
+  show_range (self, app_timeline_get_range (self));
   follow_tracks (self);
   scroll_to_selected (self);
   app_timeline_update_rows (self);

@@ -41,6 +41,10 @@ trc_xla_list_versions (const TrcDevice *device)
 
       name[strlen (name) - strlen (VERSION_SUFFIX)] = '\0';
       number = trc_arg_to_text (arg);
+      /* JAX gives "cpu" as the version of its CPU backend. */
+      if (g_str_equal (name, number))
+        continue;
+
       version = g_strdup_printf ("%s %s", name, number);
       g_strv_builder_add (versions, version);
     }

@@ -137,30 +137,86 @@ draw_activity (TrcTimeline *self,
       }
 }
 
+static void
+draw_step (TrcTimeline *self, TrcCanvas *canvas, const TrcStep *step)
+{
+  const TrcTheme *theme = &self->style.theme;
+  TrcFont *font = self->style.font;
+  double left = floor (overview_x (self, step->start_ps));
+  double width = floor (overview_x (self, step->end_ps)) - left;
+  TrcColor color = trc_color_mix (theme->shade, theme->accent, 0.25);
+  char label[32];
+
+  if (step->is_outlier)
+    color = trc_color_mix (theme->shade, theme->worse, 0.7);
+  trc_canvas_fill (canvas, left, 1, MAX (width - 1, 1), font->height - 1, color);
+
+  g_snprintf (label, sizeof label, "%" G_GINT64_FORMAT "%s", step->number,
+              step->is_outlier ? " !" : "");
+  if (trc_font_measure (font, label) + 6 < width)
+    trc_canvas_label (canvas, font, label, left + 3, 0, self->width, theme->text);
+}
+
 /* The first host's steps, as a ribbon along the top. Where they are too many to tell apart, it is
  * left out. */
 static void
 draw_steps (TrcTimeline *self, TrcCanvas *canvas)
 {
   const TrcAnalysis *analysis = self->model->analysis;
-  gsize first, end = analysis != NULL && analysis->steps.len > 0
-                         ? trc_analysis_find_steps (analysis, analysis->steps.data->host, &first)
-                         : 0;
+  gsize first, end;
 
-  for (gsize i = 0; i < end && end <= (gsize) self->plot_width / 2; i++)
+  if (analysis == NULL || analysis->steps.len == 0)
+    return;
+
+  end = trc_analysis_find_steps (analysis, analysis->steps.data->host, &first);
+  if (end - first > (gsize) self->plot_width / 2)
+    return;
+
+  for (gsize i = first; i < end; i++)
+    draw_step (self, canvas, &analysis->steps.data[i]);
+}
+
+/* Where the CPU does the work. The range is empty if it does none. */
+static TrcRange
+find_host_work (const TrcAnalysis *analysis)
+{
+  TrcRange work = { .start_ps = TRC_TIME_MAX, .end_ps = TRC_TIME_MIN };
+
+  for (gsize i = 0; i < analysis->processors->list.len; i++)
     {
-      const TrcStep *step = &analysis->steps.data[i];
-      double left = floor (overview_x (self, step->start_ps)),
-             width = floor (overview_x (self, step->end_ps)) - left;
-      char number[24];
+      const TrcActivity *activity = &analysis->activities[i];
 
-      g_snprintf (number, sizeof number, "%" G_GINT64_FORMAT, step->number);
-      trc_canvas_fill (canvas, left, 1, MAX (width - 1, 1), self->style.font->height - 1,
-                       trc_color_mix (self->style.theme.shade, self->style.theme.accent, 0.25));
-      if (trc_font_measure (self->style.font, number) + 6 < width)
-        trc_canvas_label (canvas, self->style.font, number, left + 3, 0, self->width,
-                          self->style.theme.text);
+      if (trc_device_is_accelerator (activity->processor->device))
+        continue;
+      TRC_VEC_FOREACH (split, &activity->splits)
+        {
+          work.start_ps = MIN (work.start_ps, split->start_ps);
+          work.end_ps = MAX (work.end_ps, split->end_ps);
+        }
     }
+  return work;
+}
+
+/* Without an accelerator, loading knows only where the events are densest. A host that runs ahead
+ * records most of them long before the work is done. */
+void
+trc_overview_widen_first_view (TrcTimeline *self)
+{
+  const TrcStore *store = self->model->store;
+  TrcRange dense = { .start_ps = store->work_start_ps, .end_ps = store->work_end_ps };
+  TrcRange first = trc_timeline_fit (self, dense);
+  TrcRange work;
+
+  if (self->range.start_ps != first.start_ps || self->range.end_ps != first.end_ps)
+    return;
+
+  work = find_host_work (self->model->analysis);
+  if (work.start_ps >= first.start_ps && work.end_ps <= first.end_ps)
+    return;
+
+  work.start_ps = MIN (work.start_ps, dense.start_ps);
+  work.end_ps = MAX (work.end_ps, dense.end_ps);
+  self->range = trc_timeline_fit (self, work);
 }
 
 void

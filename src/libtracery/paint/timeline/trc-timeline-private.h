@@ -117,6 +117,7 @@ gboolean trc_timeline_locate (const TrcTimeline *self, TrcEventRef event, cairo_
 gint64 trc_ruler_get_step (const TrcTimeline *self);
 gint64 trc_ruler_get_first_tick (const TrcTimeline *self, gint64 step_ps);
 void trc_ruler_draw (TrcTimeline *self, TrcCanvas *canvas);
+void trc_overview_widen_first_view (TrcTimeline *self); /* once there is an analysis */
 void trc_overview_draw (TrcTimeline *self, TrcCanvas *canvas);
 void trc_counter_row_draw (TrcTimeline *self, TrcCanvas *canvas, const TrcRow *row, int top);
 void trc_overlay_draw (TrcTimeline *self, TrcCanvas *canvas);

@@ -82,6 +82,8 @@ trc_timeline_set_model (TrcTimeline *self, TrcModel *model)
       memcpy (self->track_flags, flags, model->store->tracks.len);
       memcpy (self->device_folded, folded, model->store->devices.len);
     }
+  if (previous != NULL && model->analysis != NULL)
+    trc_overview_widen_first_view (self);
 
   self->rows_valid = FALSE;
 }

@@ -22,5 +22,8 @@ typedef struct
 TrcTable *trc_headlines_list (const TrcFigures *figures, GError **error);
 void trc_headlines_add_steps (TrcSentences *sentences, const TrcFigures *figures);
 
+/* The notes, with a column `sentence` that also names the host and device. */
+TrcTable *trc_headlines_word_notes (const TrcTable *notes, const TrcStore *store, GError **error);
+
 /* What the files say about where and when they were recorded. */
 TrcTable *trc_headlines_describe_capture (const TrcStore *store, GError **error);

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "cli.h"
+
+/* The library's notes, which say where figures rest on a guess or cover only part of the work. */
+
+/* Appends a line for each note of a topic. */
+void cli_notes_append (GString *out, TraceryTable *notes, const char *topic);
+
+/* Writes those of the document to standard error, so that they never mix with rows. */
+gboolean cli_notes_report (Cli *cli, const char *topic, GError **error);
