@@ -33,11 +33,13 @@ class Headlines(TestCase):
     def test_usual_steps(self):
         self.assertEqual(self.say("steps", add_loop(Space(), [20, 21, 19, 20])), [
             ("The median step takes 20.00 ms",
-             "Whole steps take 19.00 ms to 21.00 ms, and none stands out")])
+             "Whole steps take 19.00 ms to 21.00 ms. No step is an outlier")])
 
     def test_too_few_steps_are_not_called_even(self):
         [(_, detail)] = self.say("steps", add_loop(Space(), [20, 200]))
-        self.assertIn("three whole steps or more", detail)
+        self.assertRegex(detail, "^Whole steps take 20.00 ms to 200.0 ms. .*three whole steps")
+        [(title, _)] = self.say("steps", add_loop(Space(), [20]))
+        self.assertEqual(title, "The only whole step takes 20.00 ms")
 
     def test_the_slowest_step_leads_to_its_place(self):
         first = self.headlines(add_loop(Space(), [20, 20, 60, 20, 90, 20, 20]))[0]

@@ -65,7 +65,7 @@ test_says_what_is_missing (void)
   test_window_open (window, "timeline/jax-two-hosts");
   test_activate (window, "win.view::summary");
   test_assert_shows (window, "lined up by wall clock alone");
-  test_assert_shows (window, "of all communication");
+  test_assert_shows (window, "Exposed communication takes");
 
   test_window_open (window, "profiles/go-cpu.pprof");
   test_activate (window, "win.view::summary");

@@ -13,6 +13,7 @@ add_note (GtkBox *box, const char *text)
   GtkLabel *label = GTK_LABEL (gtk_label_new (text));
 
   gtk_widget_set_valign (icon, GTK_ALIGN_START);
+  gtk_widget_set_hexpand (GTK_WIDGET (label), TRUE);
   gtk_label_set_xalign (label, 0);
   gtk_label_set_wrap (label, TRUE);
   gtk_label_set_wrap_mode (label, PANGO_WRAP_WORD_CHAR);

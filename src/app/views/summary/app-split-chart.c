@@ -82,6 +82,16 @@ draw_legend (const Plot *plot, double y, guint n_left_out)
     app_chart_label (plot->widget, plot->snapshot, remainder, x + MARGIN, y, 0, plot->theme.text);
 }
 
+/* Nothing short of the whole is rounded up to it. */
+static char *
+dup_percent (double share)
+{
+  double percent = share < 1 ? MIN (100 * share, 99) : 100;
+
+  /* Translators: a percentage */
+  return g_strdup_printf (_ ("%.0f%%"), percent);
+}
+
 static void
 draw_bar (const Plot *plot, TraceryRow *device, double x, double y)
 {
@@ -93,8 +103,7 @@ draw_bar (const Plot *plot, TraceryRow *device, double x, double y)
     {
       double share = (double) tracery_row_get_integer (device, parts[i].key) / whole_ps;
       double width = share * room;
-      /* Translators: a percentage */
-      g_autofree char *percent = g_strdup_printf (_ ("%.0f%%"), 100 * share);
+      g_autofree char *percent = dup_percent (share);
       g_autofree char *named = g_strdup_printf ("%s %s", _ (parts[i].label), percent);
       gboolean fits_name = width > 0.6 * line * (double) strlen (named);
 

@@ -159,7 +159,7 @@ dup_remark (AppStepChart *self, const Plot *plot, const AppStepBar *bar)
     return NULL;
   if (bar->is_partial)
     return g_strdup (_ ("partial"));
-  if (!has_main_name (self, bar))
+  if (self->bars->has_several_names)
     return trc_dup_printable (bar->name, (gsize) (2 * plot->slot_width / plot->line_height) - 1);
   return NULL;
 }

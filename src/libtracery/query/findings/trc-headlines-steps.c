@@ -155,30 +155,39 @@ describe_slow (TrcSentences *self,
                                          n_others));
 }
 
+static const char *
+say_spread (TrcSentences *self, const Series *series)
+{
+  const char *shortest = trc_say_duration (self, series->durations.lowest_ps);
+  const char *longest = trc_say_duration (self, series->durations.highest_ps);
+  const char *spread = NULL;
+
+  if (!g_str_equal (shortest, longest))
+    spread = trc_say (self, _ ("Whole steps take %s to %s"), shortest, longest);
+
+  if (series->most_on_a_host < MIN_STEPS_FOR_OUTLIERS)
+    return trc_say_both (self, spread, _ ("It takes three whole steps or more to find slow ones"));
+  return trc_say_both (self, spread, _ ("No step is an outlier"));
+}
+
 static void
 describe_usual (TrcSentences *self, const Series *series, TrcSentence *out)
 {
   const char *lowest = trc_say_duration (self, series->medians.lowest_ps);
   const char *highest = trc_say_duration (self, series->medians.highest_ps);
-  const char *shortest = trc_say_duration (self, series->durations.lowest_ps);
-  const char *longest = trc_say_duration (self, series->durations.highest_ps);
 
   out->step = series->typical.table != NULL ? series->typical : series->first;
+  out->detail = say_spread (self, series);
   if (series->n_steps == 0)
-    out->title =
-        trc_say (self, _ ("The only step takes %s"), trc_say_cell (self, out->step, "duration_ps"));
+    out->title = trc_say (self, _ ("A partial step takes %s"),
+                          trc_say_cell (self, out->step, "duration_ps"));
+  else if (series->n_steps == 1)
+    out->title = trc_say (self, _ ("The only whole step takes %s"),
+                          trc_say_cell (self, out->step, "duration_ps"));
   else if (g_str_equal (lowest, highest))
     out->title = trc_say (self, _ ("The median step takes %s"), lowest);
   else
     out->title = trc_say (self, _ ("The median step takes %s to %s, by host"), lowest, highest);
-
-  if (series->most_on_a_host < MIN_STEPS_FOR_OUTLIERS)
-    out->detail = _ ("It takes three whole steps or more to find slow ones");
-  else if (g_str_equal (shortest, longest))
-    out->detail = _ ("Every whole step takes as long");
-  else
-    out->detail =
-        trc_say (self, _ ("Whole steps take %s to %s, and none stands out"), shortest, longest);
 }
 
 static void

@@ -126,10 +126,12 @@ add_communication (TrcSentences *self, const TrcFigures *figures)
   if (exposed_ps > 0)
     {
       sentence.title =
-          trc_say (self, _ ("Communication holds up %s of device time"),
+          trc_say (self, _ ("Exposed communication takes %s of device time"),
                    trc_say_share (self, exposed_ps, sum (figures->devices, "duration_ps")));
-      sentence.detail = trc_say (self, _ ("Compute hides %s of all communication"),
+      sentence.detail = trc_say (self, _ ("Of all communication, %s is hidden behind compute"),
                                  trc_say_share (self, hidden_ps, hidden_ps + exposed_ps));
+      if (hidden_ps == 0)
+        sentence.detail = _ ("No communication is hidden behind compute");
       trc_sentence_point_at (&sentence, find_largest (figures->splits, "communication_ps"));
     }
   else if (hidden_ps > 0)
