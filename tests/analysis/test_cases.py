@@ -201,6 +201,7 @@ class Totals(TestCase):
         self.assertEqual(found.top("line"), [("(no source)", 12), ("/src/net.py:10", 8)])
         self.assertIn("--xla_gpu_enable_command_buffer=",
                       dict(zip(found.notes(), found.notes("text")))["command-buffer"])
+        self.assertIn("--xla_gpu_enable_command_buffer=", cli("top", "--by", "line", path).stderr)
 
 
 class DerivedSpans(TestCase):

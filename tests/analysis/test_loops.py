@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import replace
 
 from analysed import PARTS, cells
-from harness import TestCase
+from harness import TestCase, cli
 from loops import N_STEPS, Loop, Plan, Recording
 from xspace import MS, US
 
@@ -194,3 +194,16 @@ class Loops(TestCase):
                 delta=0.06)
 
         self.check_each(some(18), check)
+
+    def test_the_gate_agrees(self):
+        for plan in some(6):
+            variants = [plan, replace(plan, seed=plan.seed + 1), replace(plan, scale=1.2)]
+            usual, again, slow = (self.write(f"{i}.xplane.pb", Recording(Loop(variant)))
+                                  for i, variant in enumerate(variants))
+            gate = ["diff", "--fail-above", "5%"]
+            if plan.origin == "named":
+                gate += ["--step-name", "iteration"]
+            with self.subTest(plan):
+                cli(*gate, usual, slow, status=3)
+                cli(*gate, slow, usual)
+                cli(*gate, usual, again)

@@ -2,7 +2,7 @@
 """Steps that a capture marks, and the work that belongs to them. Times are microseconds."""
 
 from analysed import PARTS
-from harness import TestCase
+from harness import TestCase, cli, cli_json
 from sketch import Sketch
 
 SPAN = "start_ps", "duration_ps"
@@ -304,3 +304,10 @@ class Named(TestCase):
             s.host("PjitFunction(f)", start, 100)
             s.host("PjitFunction(f)", start + 1, 98)
         self.assertEqual(s.answers("PjitFunction(f)").steps(*SPAN), [(0, 100), (100, 100)])
+
+    def test_on_the_command_line(self):
+        path = self.write("a.xplane.pb", self.capture())
+        steps = cli_json("steps", "--step-name", "iteration", path)
+        self.assertEqual([step["origin"] for step in steps], ["named"] * 4)
+        self.assertIn("iteratoin", cli("steps", "--step-name", "iteratoin", path,
+                                       status=None).stderr)
