@@ -99,12 +99,12 @@ def run_real(scratch):
         ("Search", "search", 0.25),
         ("Totals of a selection", "totals", 0.25),
         ("Totals by source line", "lines", 2),
-        ("Analysis", "analysis", 3),
+        ("Analysis", "analysis", 2),
         ("SQL count by name", "query", 5),
     ):
         judge_times(f"{what} / opening", ours[step + "_s"], open_s, at_most)
     extra = ours["analysis_peak"] - ours["open_peak"]
-    judge("Analysis, further bytes an event", f"{extra / MIB:.0f} MiB", extra / count, 32)
+    judge("Analysis, further bytes an event", f"{extra / MIB:.0f} MiB", extra / count, 12)
     judge_scripting(path)
 
 

@@ -28,7 +28,7 @@ trc_spanner_clear (TrcSpanner *spanner)
   trc_index_clear (&spanner->runs);
 }
 
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 begin_span (TrcSpanner *self, guint32 kind, const Op *op, GError **error)
 {
   self->n_spans++;
@@ -39,7 +39,7 @@ begin_span (TrcSpanner *self, guint32 kind, const Op *op, GError **error)
                            trc_tag (kind, op->id), error);
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 lengthen_span (TrcSpanner *self, guint32 event, const Op *op)
 {
   if (self->track != NULL && op->end_ps > trc_event_end (self->track, event))
@@ -47,14 +47,21 @@ lengthen_span (TrcSpanner *self, guint32 event, const Op *op)
 }
 
 /* There is one span for each run, whatever comes between its ops. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 add_to_run (TrcSpanner *self, guint32 kind, const Op *op, GError **error)
 {
   gsize n_runs = self->runs.keys.len;
-  guint32 event = trc_index_add (&self->runs, op->run);
+  guint32 event;
 
+  /* The last span is lengthened only when the track is laid out. */
+  if (self->track == NULL && n_runs > 0 && op->run == self->run)
+    return TRUE;
+
+  event = trc_index_add (&self->runs, op->run);
   if (event == TRC_NONE)
     return trc_fail_memory (error);
+
+  self->run = op->run;
 
   self->n_levels = 1;
   if (event == n_runs)
@@ -65,7 +72,7 @@ add_to_run (TrcSpanner *self, guint32 kind, const Op *op, GError **error)
 }
 
 /* A span must not become a bar over time that is mostly not its own. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 continues (const TrcSpanner *self, const TrcOpenLevel *level, guint32 kind, const Op *op)
 {
   if (level->kind != kind || self->unnamed_ps - level->unnamed_before_ps > level->own_ps)
@@ -76,7 +83,7 @@ continues (const TrcSpanner *self, const TrcOpenLevel *level, guint32 kind, cons
 
 /* Lengthens each level's open span while the name stays. From the first that ends, new ones begin.
  */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 add_to_levels (TrcSpanner *self,
                const guint32 *kinds,
                guint32 n_levels,
@@ -124,7 +131,7 @@ add_to_levels (TrcSpanner *self,
   return TRUE;
 }
 
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 add_op (TrcSpanner *self,
         TrcRowType row,
         const TrcSpanNames *names,
@@ -207,6 +214,8 @@ trc_spanners_feed (TrcSpanner *spanners,
       op.minds_gaps = op.run == 0 && source->device->type != TRC_DEVICE_GPU;
 
       rows = spanners + (gsize) (processor - first) * TRC_N_OP_ROWS;
+
+#pragma GCC unroll 8
       for (guint row = 0; row < TRC_N_OP_ROWS; row++)
         if (rows[row].is_wanted &&
             !add_op (&rows[row], TRC_FIRST_OP_ROW + row, names, paths[row], &op, error))

@@ -115,33 +115,19 @@ trc_handovers_follow (const TrcHandovers *handovers, TrcEventRef event)
   return event;
 }
 
-/* The recorder's own notes hold no launches, and there is one for every op of a CPU. */
 static gboolean
-list_consumers (TrcHandovers *self,
-                const TrcHostFacts *host,
-                GCancellable *cancellable,
-                GError **error)
+list_consumers (TrcHandovers *self, const TrcHostFacts *host, GError **error)
 {
-  TRC_VEC_FOREACH (item, &host->tracks)
-    {
-      const TrcTrack *track = (*item)->track;
-      TrcLinkCursor cursor = trc_link_cursor (&(*item)->links, TRC_LINK_PRODUCER, TRC_LINK_ARRIVES);
+  TRC_VEC_FOREACH (track, &host->tracks)
+    TRC_VEC_FOREACH (item, &(*track)->consumers)
+      {
+        Handover handover = {
+          .consumer = { .track = (*track)->track, .index = (guint32) item->value }, .key = item->key
+        };
 
-      if (trc_device_is_accelerator (track->device))
-        continue;
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-
-      while (trc_link_cursor_next (&cursor))
-        {
-          Handover handover = { .consumer = { .track = track, .index = cursor.end.event },
-                                .key = cursor.end.key };
-
-          if (!trc_event_kind (track, cursor.end.event)->bookkeeping &&
-              !trc_vec_push (&self->list, handover))
-            return trc_fail_memory (error);
-        }
-    }
+        if (!trc_vec_push (&self->list, handover))
+          return trc_fail_memory (error);
+      }
 
   return TRUE;
 }
@@ -236,7 +222,7 @@ trc_handovers_new (const TrcFacts *facts,
     .skips_ops = TRUE,
   };
 
-  if (!list_consumers (self, &facts->hosts[host->number], cancellable, error))
+  if (!list_consumers (self, &facts->hosts[host->number], error))
     return NULL;
   if (self->list.len == 0)
     return g_steal_pointer (&self);

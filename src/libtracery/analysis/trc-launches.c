@@ -203,6 +203,9 @@ trc_launches_find_issue (TrcLaunches *launches,
       return TRUE;
     }
 
+  if (launches->facts->tracks[event->track->number].consumers.len == 0)
+    return TRUE;
+
   handovers = get_part (launches, &launches->handovers, make_handovers, launches, error);
   if (handovers == NULL)
     return FALSE;

@@ -128,6 +128,23 @@ note_op_end (Reading *self, guint32 event, const TrcRecordFacts *read)
                        (TrcSortItem){ .key = handover->key, .value = event });
 }
 
+/* The recorder's own notes hold no launches, and there is one for every op of a CPU. */
+static inline gboolean
+note_consumer (Reading *self, guint32 event, const TrcKind *kind, const TrcRecordFacts *read)
+{
+  const TrcLinkEnd *handover;
+
+  if (kind->bookkeeping || trc_device_is_accelerator (self->track->device))
+    return TRUE;
+
+  handover = find_handover (read, TRC_LINK_ARRIVES);
+  if (handover == NULL)
+    return TRUE;
+
+  return trc_vec_push (&self->chunk->facts.consumers,
+                       (TrcSortItem){ .key = handover->key, .value = event });
+}
+
 static void
 note_own_time (Reading *self, guint32 event, const TrcRecordFacts *read)
 {
@@ -176,13 +193,18 @@ note_rare (Reading *self, guint32 event, guint32 roles, TrcRecordFacts *read)
 }
 
 static inline gboolean
-note_event (Reading *self, guint32 event, TrcKindNote *kind, guint32 roles, TrcRecordFacts *read)
+note_event (Reading *self,
+            guint32 event,
+            TrcKindNote *note,
+            const TrcKind *kind,
+            TrcRecordFacts *read)
 {
+  const guint32 roles = kind->roles;
   const guint rare_facts = TRC_FACT_MARK | TRC_FACT_READING;
   const guint rare_roles = TRC_KIND_CALL | TRC_KIND_COMPILATION | TRC_KIND_PROGRAM_CALL;
   gboolean is_op = (read->has & TRC_FACT_OP) != 0;
 
-  if (is_op && !note_op (self, event, kind, read))
+  if (is_op && !note_op (self, event, note, read))
     return FALSE;
   if ((is_op || self->track->row == TRC_ROW_STEPS) && !note_groups (self, event, read))
     return FALSE;
@@ -194,6 +216,8 @@ note_event (Reading *self, guint32 event, TrcKindNote *kind, guint32 roles, TrcR
     return FALSE;
   if (read->n_ends == 0)
     return TRUE;
+  if (!note_consumer (self, event, kind, read))
+    return FALSE;
 
   return trc_link_writer_add (&self->worker->links, &self->chunk->facts.links, event, read->ends,
                               read->n_ends);
@@ -246,7 +270,7 @@ trc_chunk_read (TrcChunk *chunk,
       read.has = 0;
       read.n_ends = 0;
       dialect->read_record (&record, &read);
-      if (!note_event (&self, i, kind, record.kind->roles, &read))
+      if (!note_event (&self, i, kind, record.kind, &read))
         return trc_fail_memory (error);
     }
 

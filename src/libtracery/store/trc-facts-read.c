@@ -242,6 +242,9 @@ move_chunk (TrcTrackFacts *facts, TrcTrackFacts *part)
   if (!trc_vec_append (&facts->compilations, &part->compilations))
     return FALSE;
 
+  if (!trc_vec_append (&facts->consumers, &part->consumers))
+    return FALSE;
+
   return trc_vec_append (&facts->program_calls, &part->program_calls);
 }
 

@@ -43,6 +43,7 @@ trc_track_facts_clear (TrcTrackFacts *facts)
   trc_vec_clear (&facts->readings);
   trc_vec_clear (&facts->compilations);
   trc_vec_clear (&facts->program_calls);
+  trc_vec_clear (&facts->consumers);
   trc_vec_clear (&facts->late_ends);
 }
 

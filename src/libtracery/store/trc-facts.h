@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/trc-sort.h"
 #include "trc-dialect.h"
 
 /* What the dialects made of every event, in one pass over their arguments. Immutable.
@@ -78,7 +79,8 @@ typedef struct
   TRC_VEC (TrcReading) readings;
   TrcIds compilations;
   TrcIds program_calls;
-  guint32 n_calls; /* events that call a compiled function or mark a step */
+  TrcSortItems consumers; /* of handed-over work, but for bookkeeping: a link's key and an event */
+  guint32 n_calls;        /* events that call a compiled function or mark a step */
 
   TRC_VEC (TrcLateEnd) late_ends;
   gint64 longest_delay_ps; /* by which an op outlives its event */

@@ -5,11 +5,12 @@
 
 #include "trc-link-list.h"
 
-#include "base/trc-index.h"
 #include "base/trc-search.h"
 
 #define KIND_SHIFT 5
 #define SIDES_SHIFT 3
+
+G_STATIC_ASSERT (TRC_LINK_HISTORY == 1 << SIDES_SHIFT);
 
 static inline guint
 get_presence (guint kind, guint sides)
@@ -90,7 +91,7 @@ trc_link_writer_add (TrcLinkWriter *writer,
   for (const TrcLinkEnd *end = ends; end < ends + n_ends; end++)
     {
       /* Keys that count up from one base share their upper half, and so a slot. */
-      guint slot = trc_mix ((end->key >> 32) + end->kind) % TRC_LINK_HISTORY;
+      guint slot = ((guint32) (end->key >> 32) + end->kind) * 0x9e3779b1U >> 29;
       guint64 step = end->key - writer->history[slot];
       guint64 sign = (guint64) ((gint64) step >> 63);
 

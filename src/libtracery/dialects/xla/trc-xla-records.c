@@ -52,27 +52,34 @@ is_op (const TrcRecord *record)
 }
 
 static inline guint64
+combine (guint64 hash, guint64 value)
+{
+  hash = (hash ^ hash >> 29) + value + 1;
+  return hash * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+}
+
+static inline guint64
 hash_arg (guint64 hash, const TrcArg *arg)
 {
   guint64 word = 0;
   gsize at = 0;
 
   if (arg->type != TRC_ARG_TEXT)
-    return trc_mix (hash + arg->key) ^ (guint64) arg->integer;
+    return combine (combine (hash, arg->key), (guint64) arg->integer);
 
   /* The pool holds each text once, so its address stands for it however long it is. */
   if (arg->is_interned)
-    return trc_mix (hash + arg->key) ^ (guintptr) arg->text;
+    return combine (combine (hash, arg->key), (guintptr) arg->text);
 
   for (; at + sizeof word <= arg->size; at += sizeof word)
     {
       memcpy (&word, arg->text + at, sizeof word);
-      hash = trc_mix (hash) ^ word;
+      hash = combine (hash, word);
     }
 
   for (word = arg->size; at < arg->size; at++)
     word = word << 8 | (guchar) arg->text[at];
-  return trc_mix (hash + arg->key) ^ word;
+  return combine (combine (hash, arg->key), word);
 }
 
 static inline guint64
@@ -120,7 +127,7 @@ add_end (TrcRecordFacts *facts, TrcLinkKind kind, guint64 key, TrcLinkSide sides
 static inline guint64
 make_key (guint64 first, guint64 second, guint64 id)
 {
-  return trc_mix (trc_mix (first) + second) + id;
+  return combine (combine (0, first), second) + id;
 }
 
 static inline void
@@ -177,7 +184,7 @@ read_tpu_launch (const TrcRecord *record, TrcRecordFacts *facts)
 
   get_id (args, XLA_CORE_TYPE, &core);
   add_end (facts, TRC_LINK_PROGRAM_LAUNCH,
-           make_key (trc_mix (ordinal) + core, queue, run & RUN_ID_MASK),
+           make_key (combine (combine (0, ordinal), core), queue, run & RUN_ID_MASK),
            leaves ? TRC_LINK_LEAVES : TRC_LINK_ARRIVES);
 }
 
@@ -330,7 +337,8 @@ trc_xla_read_record (const TrcRecord *record, TrcRecordFacts *facts)
   if (args->present == 0)
     return;
 
-  read_groups (args, facts);
+  if (args->present & (XLA_BIT (RUN_ID) | XLA_BIT (GROUP_ID) | XLA_BIT (SCOPE_RANGE_ID)))
+    read_groups (args, facts);
   read_links (record, facts);
 
   if (args->present & MARK_KEYS)

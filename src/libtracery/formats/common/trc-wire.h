@@ -65,6 +65,26 @@ trc_wire_enter (const TrcField *field)
 /* Gives the position after the number, or NULL. */
 const guint8 *trc_wire_decode_long (const guint8 *pos, const guint8 *end, guint64 *value);
 
+#define TRC_WIRE_MORE_BITS G_GUINT64_CONSTANT (0x8080808080808080)
+
+static inline guint64
+trc_wire_load_word (const guint8 *bytes)
+{
+  guint64 word;
+
+  memcpy (&word, bytes, sizeof word);
+  return GUINT64_FROM_LE (word);
+}
+
+/* Joins the seven low bits of each byte. */
+static inline guint64
+trc_wire_squeeze (guint64 word)
+{
+  word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+  word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+  return (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
+}
+
 G_ALWAYS_INLINE static inline gboolean
 trc_wire_varint (TrcWire *wire, guint64 *value)
 {
@@ -80,14 +100,11 @@ trc_wire_varint (TrcWire *wire, guint64 *value)
   /* Times take four to seven bytes, too varied for a branch on each. */
   if (wire->end - wire->pos >= 8)
     {
-      memcpy (&word, wire->pos, sizeof word);
-      word = GUINT64_FROM_LE (word);
-      if ((stops = ~word & G_GUINT64_CONSTANT (0x8080808080808080)) != 0)
+      word = trc_wire_load_word (wire->pos);
+      stops = ~word & TRC_WIRE_MORE_BITS;
+      if (stops != 0)
         {
-          word &= (stops ^ (stops - 1)) & G_GUINT64_CONSTANT (0x7f7f7f7f7f7f7f7f);
-          word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
-          word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
-          *value = (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
+          *value = trc_wire_squeeze (word & (stops ^ (stops - 1)));
           wire->pos += (__builtin_ctzll (stops) + 1) / 8;
           return TRUE;
         }

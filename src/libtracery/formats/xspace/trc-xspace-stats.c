@@ -15,11 +15,35 @@ find_name (const TrcStatTable *table, guint64 id)
   return number != TRC_NONE ? &table->names.data[number] : &unknown;
 }
 
-G_ALWAYS_INLINE static inline gboolean
-decode_stat (const TrcStatTable *table, const TrcField *stat, TrcArg *arg)
+static inline void
+set_name (TrcArg *arg, const TrcStatName *name)
+{
+  arg->name = name->text;
+  arg->name_size = name->size;
+  arg->key = (guint8) name->key;
+}
+
+static inline void
+set_integer (TrcArg *arg, guint32 tag, guint64 value)
+{
+  arg->type = tag == TRC_VARINT (3) ? TRC_ARG_UINT : TRC_ARG_INT;
+  arg->text = NULL;
+  arg->integer = (gint64) value;
+}
+
+static inline void
+set_reference (TrcArg *arg, const TrcStatName *name)
+{
+  arg->type = TRC_ARG_TEXT;
+  arg->is_interned = TRUE;
+  arg->text = name->text;
+  arg->size = name->size;
+}
+
+gboolean
+trc_xstat_decode (const TrcStatTable *table, const TrcField *stat, TrcArg *arg)
 {
   TrcWire wire = trc_wire_enter (stat);
-  const TrcStatName *name;
   TrcField field = { 0 };
   guint64 id = 0;
 
@@ -38,8 +62,7 @@ decode_stat (const TrcStatTable *table, const TrcField *stat, TrcArg *arg)
         break;
       case TRC_VARINT (3):
       case TRC_VARINT (4):
-        arg->type = field.tag == TRC_VARINT (3) ? TRC_ARG_UINT : TRC_ARG_INT;
-        arg->integer = (gint64) field.value;
+        set_integer (arg, field.tag, field.value);
         break;
       case TRC_BYTES (5):
       case TRC_BYTES (6):
@@ -49,43 +72,107 @@ decode_stat (const TrcStatTable *table, const TrcField *stat, TrcArg *arg)
         arg->size = field.value;
         break;
       case TRC_VARINT (7):
-        name = find_name (table, field.value);
-        arg->type = TRC_ARG_TEXT;
-        arg->is_interned = TRUE;
-        arg->text = name->text;
-        arg->size = name->size;
+        set_reference (arg, find_name (table, field.value));
         break;
       default:
         break;
       }
 
-  name = find_name (table, id);
-  arg->name = name->text;
-  arg->name_size = name->size;
-  arg->key = (guint8) name->key;
+  set_name (arg, find_name (table, id));
   return !wire.failed;
 }
 
-gboolean
-trc_xstat_decode (const TrcStatTable *table, const TrcField *stat, TrcArg *arg)
+/* Decodes a varint that fills `size` bytes up to `end`. The eight bytes before `end` are readable.
+ */
+static inline gboolean
+decode_last_number (const guint8 *end, gsize size, guint64 *value)
 {
-  return decode_stat (table, stat, arg);
+  guint64 word;
+
+  if (size > 8)
+    return trc_wire_decode_long (end - size, end, value) == end;
+
+  word = trc_wire_load_word (end - 8) >> (64 - 8 * size);
+  *value = trc_wire_squeeze (word);
+  return (word & TRC_WIRE_MORE_BITS) == TRC_WIRE_MORE_BITS >> (64 - 8 * size) >> 8;
+}
+
+/* Nearly every stat is a small id and then one varint, whose size follows from the stat's. That
+ * spares a branch for each byte. Gives the position after the stat, or NULL for any other. */
+G_ALWAYS_INLINE static inline const guint8 *
+decode_plain_stat (const TrcStatTable *table,
+                   const guint8 *start,
+                   TrcWire wire,
+                   guint32 tag,
+                   TrcArg *arg)
+{
+  const guint8 *at = wire.pos;
+  const guint8 *end;
+  guint64 value;
+  guint id;
+
+  if (wire.end - at < 6 || at[0] != tag || at[1] < 4 || at[1] >= 0x80 || at[2] != TRC_VARINT (1))
+    return NULL;
+  if (at[1] > wire.end - at - 2 || at + 2 + at[1] - start < 8)
+    return NULL;
+
+  end = at + 2 + at[1];
+  id = at[3];
+  at += 4;
+  if (id >= 0x80)
+    {
+      if (*at >= 0x80)
+        return NULL;
+
+      id = (id & 0x7f) | (guint) *at++ << 7;
+    }
+
+  if (end - at < 2 || (*at != TRC_VARINT (3) && *at != TRC_VARINT (4) && *at != TRC_VARINT (7)))
+    return NULL;
+  if (!decode_last_number (end, (gsize) (end - at - 1), &value))
+    return NULL;
+
+  if (*at == TRC_VARINT (7))
+    set_reference (arg, find_name (table, value));
+  else
+    set_integer (arg, *at, value);
+
+  set_name (arg, find_name (table, id));
+  return end;
 }
 
 /* A damaged stat is left out, and the event's others still count. */
 static gboolean
 read_stats (const TrcDevice *device, TrcWire wire, guint32 tag, TrcArgs *args, GError **error)
 {
+  const TrcStatTable *table = device->tables;
+  const guint8 *start = wire.pos;
   TrcField field = { 0 };
-  while (trc_wire_next (&wire, &field))
+
+  while (wire.pos < wire.end)
     {
-      if (field.tag != tag)
-        continue;
+      TrcArg *arg;
+      const guint8 *next;
+
       if (!trc_vec_reserve (&args->list, args->list.len + 1))
         return trc_fail_memory (error);
-      if (decode_stat (device->tables, &field, &args->list.data[args->list.len]))
-        trc_args_accept (args);
+
+      arg = &args->list.data[args->list.len];
+      next = decode_plain_stat (table, start, wire, tag, arg);
+      if (next != NULL)
+        {
+          wire.pos = next;
+          trc_args_accept (args);
+        }
+      else if (trc_wire_next (&wire, &field) && field.tag == tag)
+        {
+          const TrcField stat = field;
+
+          if (trc_xstat_decode (table, &stat, arg))
+            trc_args_accept (args);
+        }
     }
+
   return TRUE;
 }
 

@@ -49,6 +49,7 @@ add_time (Measure *self, const TrcKind *kind, gint64 time_ps)
     causes->on_track.data[causes->on_track.len++] = number;
 
   growth->name = kind->name;
+  growth->is_plumbing = (kind->roles & TRC_KIND_PLUMBING) != 0;
   growth->is_on_track = TRUE;
   growth->track_ps[self->which] = trc_add (growth->track_ps[self->which], time_ps);
   return growth;
@@ -58,13 +59,20 @@ static void
 add_event (gpointer data, guint32 event, gint64 own_ps)
 {
   Measure *self = data;
-  TrcGrowth *growth = add_time (self, trc_event_kind (self->track->track, event), own_ps);
-  guint32 op = self->track->ops != NULL ? self->track->ops[event] : 0;
 
-  if (growth != NULL && op != 0 &&
-      self->analysis->facts->ops.data[op].op_class != TRC_OP_COMMUNICATION)
-    growth->is_work |=
-        trc_processors_takes_part (self->analysis->processors, self->track->track->device);
+  if (self->track->ops == NULL || self->track->ops[event] == 0)
+    add_time (self, trc_event_kind (self->track->track, event), own_ps);
+}
+
+static void
+add_op (gpointer data, guint32 event, gint64 own_ps)
+{
+  Measure *self = data;
+  const TrcOp *op = &self->analysis->facts->ops.data[self->track->ops[event]];
+  TrcGrowth *growth = add_time (self, trc_event_kind (self->track->track, event), own_ps);
+
+  if (growth != NULL && op->op_class != TRC_OP_COMMUNICATION)
+    growth->is_work |= trc_processors_takes_part (self->analysis->processors, op->device);
 }
 
 /* Threads that wait for one thing would multiply it, so a name counts where it grew most. */
@@ -128,10 +136,14 @@ measure_track (Measure *self, const gsize steps[2], GCancellable *cancellable, G
   for (self->which = USUAL; self->which <= SLOW; self->which++)
     {
       TrcSplit window = find_window (self->analysis, track->device, steps[self->which]);
-      g_auto (TrcPieces) pieces = trc_pieces (self->track, FALSE);
+      g_auto (TrcPieces) events = trc_pieces (self->track, FALSE);
+      g_auto (TrcPieces) ops = trc_pieces (self->track, TRUE);
 
-      if (!trc_pieces_walk (&pieces, window.start_ps, window.end_ps, NULL, add_event, self,
+      if (!trc_pieces_walk (&events, window.start_ps, window.end_ps, NULL, add_event, self,
                             cancellable, error))
+        return FALSE;
+      if (ops.ops != NULL && !trc_pieces_walk (&ops, window.start_ps, window.end_ps, NULL, add_op,
+                                               self, cancellable, error))
         return FALSE;
     }
 
@@ -194,7 +206,8 @@ trc_causes_find (TrcCauses *causes,
   return TRUE;
 }
 
-/* The host's waits grow with whatever they wait for, and so does the step's own event. */
+/* The host's waits grow with whatever they wait for, and so do the runtime and the step's own
+ * event. */
 static guint
 get_rank (const TrcGrowth *growth, const TrcStep *step)
 {
@@ -203,7 +216,7 @@ get_rank (const TrcGrowth *growth, const TrcStep *step)
   if (growth->is_work)
     return 2;
 
-  return g_str_equal (growth->name, step->name) ? 0 : 1;
+  return growth->is_plumbing || g_str_equal (growth->name, step->name) ? 0 : 1;
 }
 
 const TrcGrowth *

@@ -14,6 +14,7 @@ typedef struct
   gboolean is_known;
   gboolean is_work; /* an op that waits for no other device */
   gboolean is_compilation;
+  gboolean is_plumbing;
 
   gint64 track_ps[2]; /* while a track is measured */
   gboolean is_on_track;
