@@ -163,6 +163,25 @@ report_figure (const char *label, gint64 before, gint64 after, const char *unit)
   cli_report ("", line->str);
 }
 
+static gboolean
+is_near (gint64 value, gint64 other)
+{
+  return ABS (value - other) <= other / 100;
+}
+
+static void
+report_steps (TraceryComparison *comparison)
+{
+  gint64 step_before_ps = tracery_comparison_get_mean_step_before (comparison);
+  gint64 step_after_ps = tracery_comparison_get_mean_step_after (comparison);
+  gint64 period_before_ps = tracery_comparison_get_period_before (comparison);
+  gint64 period_after_ps = tracery_comparison_get_period_after (comparison);
+
+  report_figure (_ ("Mean step"), step_before_ps, step_after_ps, "picoseconds");
+  if (!is_near (period_before_ps, step_before_ps) || !is_near (period_after_ps, step_after_ps))
+    report_figure (_ ("From step to step"), period_before_ps, period_after_ps, "picoseconds");
+}
+
 /* Tells of the overall figures, if people read the output or they fail the check. */
 static void
 judge (Cli *cli, TraceryComparison *comparison, double limit)
@@ -175,8 +194,7 @@ judge (Cli *cli, TraceryComparison *comparison, double limit)
     return;
 
   if (per_step)
-    report_figure (_ ("Mean step"), tracery_comparison_get_mean_step_before (comparison),
-                   tracery_comparison_get_mean_step_after (comparison), "picoseconds");
+    report_steps (comparison);
   report_figure (per_step ? _ ("All rows, per step") : _ ("All rows"),
                  tracery_comparison_get_total_before (comparison),
                  tracery_comparison_get_total_after (comparison),

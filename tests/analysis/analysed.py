@@ -96,6 +96,9 @@ class Answers:
     def notes(self, key="key"):
         return self.read(self.analysis.list_notes(None), key)
 
+    def warnings(self):
+        return [each.get_name() for each in self.document.get_diagnostics()]
+
     def query(self, sql):
         return [tuple(row.values()) for row in rows(self.document.query(sql, None))]
 

@@ -185,7 +185,7 @@ class Totals(TestCase):
                          expected)
         self.assertEqual(found.top("scope", "total_ps"), [109])
         self.assertEqual(found.devices(*PARTS), [(100, 100, 0, 0, 0)])
-        self.assertIn("kernel-overruns", found.notes())
+        self.assertIn("kernel-overruns", found.warnings())
 
     def test_command_buffers_keep_their_lines(self):
         for name in ("command-buffer", "command-buffer-off"):

@@ -63,7 +63,7 @@ class Ops(TestCase):
         found = s.answers()
         self.assertEqual(found.top("scope", "total_ps"), [23])
         self.assertEqual(found.devices(*PARTS), [(19, 19, 0, 0, 0)])
-        self.assertNotIn("kernel-overruns", found.notes())
+        self.assertNotIn("kernel-overruns", found.warnings())
 
 
 class Devices(TestCase):

@@ -27,6 +27,7 @@ struct _TraceryComparison
   char *unit;
   gint64 totals[2];
   gint64 steps_ps[2];
+  gint64 periods_ps[2];
   guint n_steps[2];
   gboolean is_narrowed;
   double growth;
@@ -264,6 +265,44 @@ tracery_comparison_get_n_steps_after (TraceryComparison *self)
 }
 
 /**
+ * tracery_comparison_get_period_before:
+ * @self: a comparison
+ *
+ * Gets the mean time from one step to the next before, with what lies between
+ * the steps.
+ *
+ * Returns: picoseconds, or 0 unless the figures are per step
+ *
+ * Since: 1.1
+ */
+gint64
+tracery_comparison_get_period_before (TraceryComparison *self)
+{
+  g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
+
+  return self->periods_ps[BEFORE];
+}
+
+/**
+ * tracery_comparison_get_period_after:
+ * @self: a comparison
+ *
+ * Gets the mean time from one step to the next after, with what lies between
+ * the steps.
+ *
+ * Returns: picoseconds, or 0 unless the figures are per step
+ *
+ * Since: 1.1
+ */
+gint64
+tracery_comparison_get_period_after (TraceryComparison *self)
+{
+  g_return_val_if_fail (TRACERY_IS_COMPARISON (self), 0);
+
+  return self->periods_ps[AFTER];
+}
+
+/**
  * tracery_comparison_get_growth:
  * @self: a comparison
  *
@@ -300,6 +339,8 @@ finish (TraceryComparison *self,
   self->n_steps[AFTER] = (guint) after->n_steps;
   self->steps_ps[BEFORE] = before->mean_step_ps;
   self->steps_ps[AFTER] = after->mean_step_ps;
+  self->periods_ps[BEFORE] = before->period_ps;
+  self->periods_ps[AFTER] = after->period_ps;
   self->growth = trc_sides_get_growth (before, after, self->is_narrowed);
 
   g_object_unref (self->table);

@@ -45,6 +45,10 @@ TraceryComparison *tracery_comparison_new (TraceryDocument *before,
                                            GError **error);
 
 TRACERY_API
+gint64 tracery_comparison_get_period_before (TraceryComparison *self);
+TRACERY_API
+gint64 tracery_comparison_get_period_after (TraceryComparison *self);
+TRACERY_API
 double tracery_comparison_get_growth (TraceryComparison *self);
 
 G_END_DECLS

@@ -6,6 +6,9 @@
 
 #include "base/trc-search.h"
 
+/* How many events to look through for one op. */
+#define MAX_LOOK 1024
+
 /* Keys stay within a host, so each host's are mixed apart. */
 static guint64
 get_key (const TrcChunk *chunk, const TrcSortItem *item)
@@ -13,56 +16,98 @@ get_key (const TrcChunk *chunk, const TrcSortItem *item)
   return item->key + trc_mix (chunk->facts.track->device->host->number);
 }
 
-/* Gives each key with the time of its mark, by key and then by time. */
+typedef struct
+{
+  guint64 key;
+  gint64 time_ps;
+  TrcEventRef event;
+} OpEnd;
+
+typedef TRC_VEC (OpEnd) OpEnds;
+
+static int
+compare_op_ends (const void *a, const void *b)
+{
+  const OpEnd *first = a;
+  const OpEnd *second = b;
+
+  if (first->key != second->key)
+    return TRC_COMPARE (first->key, second->key);
+
+  return TRC_COMPARE (first->time_ps, second->time_ps);
+}
+
 static gboolean
-list_op_ends (const TrcChunks *chunks,
-              TrcSortItems *ends,
-              GCancellable *cancellable,
-              GError **error)
+list_op_ends (const TrcChunks *chunks, OpEnds *ends, GError **error)
 {
   TRC_VEC_FOREACH (chunk, chunks)
     TRC_VEC_FOREACH (item, &chunk->op_ends)
       {
-        gint64 time_ps = trc_event_start (chunk->facts.track, (guint32) item->value);
-        TrcSortItem end = { .key = trc_sort_key (time_ps), .value = get_key (chunk, item) };
+        TrcEventRef event = { .track = chunk->facts.track, .index = (guint32) item->value };
+        OpEnd end = { .key = get_key (chunk, item),
+                      .time_ps = trc_event_start (event.track, event.index),
+                      .event = event };
 
         if (!trc_vec_push (ends, end))
           return trc_fail_memory (error);
       }
 
-  if (!trc_sort (ends->data, ends->len, cancellable, error))
-    return FALSE;
+  trc_vec_sort (ends, compare_op_ends);
+  return TRUE;
+}
 
-  TRC_VEC_FOREACH (end, ends)
-    *end = (TrcSortItem){ .key = end->value, .value = end->key };
+static guint64
+get_device_key (const TrcOp *op)
+{
+  return trc_pair (op->device->number, (guint32) op->ordinal);
+}
 
-  return trc_sort (ends->data, ends->len, cancellable, error);
+/* The thread that finishes an op goes on with the ops that waited for it, and marks the end only
+ * after those. So the op is done when the first of its device begins within that task. */
+static gint64
+find_true_end (const TrcFacts *facts, const TrcOp *op, gint64 event_end_ps, const OpEnd *end)
+{
+  const TrcTrack *track = end->event.track;
+  const guint32 *ops = facts->tracks[track->number].ops;
+  guint32 mark = end->event.index;
+  guint32 first = trc_track_search (track, event_end_ps);
+
+  if (ops == NULL)
+    return end->time_ps;
+
+  for (guint32 i = mark; i > first && mark - i < MAX_LOOK; i--)
+    if (trc_event_kind (track, i - 1)->roles & TRC_KIND_REGION_START)
+      {
+        first = i;
+        break;
+      }
+
+  for (guint32 i = first; i < mark && i - first < MAX_LOOK; i++)
+    if (ops[i] != 0 && get_device_key (&facts->ops.data[ops[i]]) == get_device_key (op))
+      return trc_event_start (track, i);
+
+  return end->time_ps;
 }
 
 static gboolean
-lengthen_op (TrcFacts *facts,
-             const TrcTrack *track,
-             guint32 event,
-             guint64 key,
-             const TrcSortItems *ends)
+lengthen_op (TrcFacts *facts, const TrcTrack *track, guint32 event, guint64 key, const OpEnds *ends)
 {
   TrcTrackFacts *own = &facts->tracks[track->number];
-  guint64 start = trc_sort_key (trc_event_start (track, event));
-  gsize place = TRC_LOWER_BOUND (i, 0, ends->len,
-                                 ends->data[i].key < key ||
-                                     (ends->data[i].key == key && ends->data[i].value < start));
+  const TrcOp *op = &facts->ops.data[own->ops[event]];
+  gint64 event_end_ps = trc_event_end (track, event);
+  OpEnd wanted = { .key = key, .time_ps = trc_event_start (track, event) };
+  gsize place = TRC_LOWER_BOUND (i, 0, ends->len, compare_op_ends (&ends->data[i], &wanted) < 0);
   TrcLateEnd late = { .event = event };
 
   /* The body of a loop goes on in ops of its own, which would count twice. */
-  if (place == ends->len || ends->data[place].key != key ||
-      facts->ops.data[own->ops[event]].is_wrapper)
+  if (place == ends->len || ends->data[place].key != key || op->is_wrapper)
     return TRUE;
 
-  late.end_ps = trc_sort_key_value (ends->data[place].value);
-  if (late.end_ps <= trc_event_end (track, event))
+  late.end_ps = find_true_end (facts, op, event_end_ps, &ends->data[place]);
+  if (late.end_ps <= event_end_ps)
     return TRUE;
 
-  own->longest_delay_ps = MAX (own->longest_delay_ps, late.end_ps - trc_event_end (track, event));
+  own->longest_delay_ps = MAX (own->longest_delay_ps, late.end_ps - event_end_ps);
   return trc_vec_push (&own->late_ends, late);
 }
 
@@ -75,12 +120,6 @@ typedef struct
 } Exchange;
 
 typedef TRC_VEC (Exchange) Exchanges;
-
-static guint64
-get_device_key (const TrcOp *op)
-{
-  return trc_pair (op->device->number, (guint32) op->ordinal);
-}
 
 static int
 compare_exchanges (const void *a, const void *b)
@@ -188,9 +227,10 @@ trc_facts_join_op_ends (TrcFacts *facts,
                         GCancellable *cancellable,
                         GError **error)
 {
-  trc_autovec TrcSortItems ends = { 0 };
+  trc_autovec OpEnds ends = { 0 };
 
-  if (!list_op_ends (chunks, &ends, cancellable, error))
+  if (!list_op_ends (chunks, &ends, error) ||
+      g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
   TRC_VEC_FOREACH (chunk, chunks)

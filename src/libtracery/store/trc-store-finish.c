@@ -115,6 +115,26 @@ number_events (TrcStore *store, GError **error)
   return TRUE;
 }
 
+/* A stream runs its kernels one after another, so one cannot contain another. */
+static guint64
+count_overruns (const TrcTrack *track)
+{
+  gint64 reach_ps = G_MININT64;
+  guint64 count = 0;
+
+  if (!track->is_flat || track->op_content != TRC_HOLDS_ONLY_OPS || track->n_work_lanes < 2)
+    return 0;
+
+  for (guint32 i = 0; i < track->n_events; i++)
+    {
+      if (trc_event_duration (track, i) > 0 && trc_event_end (track, i) <= reach_ps)
+        count++;
+      reach_ps = MAX (reach_ps, trc_event_end (track, i));
+    }
+
+  return count;
+}
+
 static gboolean
 finish_track (gsize index, guint worker, gpointer data, GError **error)
 {
@@ -251,6 +271,12 @@ trc_store_finish (TrcStore *store, TrcJob *job, GError **error)
   trc_store_warn (
       store, "time-out-of-range", finish.n_clamped,
       _ ("Events that lie too far from the first host’s start were moved to the end of the time axis"));
+  TRC_VEC_FOREACH (track, &store->tracks)
+    trc_store_warn (
+        store, "kernel-overruns", count_overruns (*track),
+        _ ("%s: on %s, kernels lie inside another of their stream, whose recorded time may be wrong. All count in full"),
+        (*track)->device->host->file_name, (*track)->device->name);
+
   if (store->n_events > 0)
     survey_time (store);
   return trc_strings_check (store->strings, error);

@@ -87,7 +87,7 @@ gboolean
 trc_xla_find_program (const TrcHost *host, guint64 id, const TrcProgram **program, GError **error);
 const char *trc_xla_complete_path (const TrcHost *host, const char *base_name);
 guint64 trc_xla_hash_program (const char *name);
-void trc_xla_free_programs (gpointer programs);
+void trc_xla_free_programs (gpointer data);
 
 /* Stacks that are spelt out in text. The first gives 0 without `source` and `source_stack`. */
 guint32 trc_xla_read_stack (TrcStacks *stacks, const TrcArgs *args);

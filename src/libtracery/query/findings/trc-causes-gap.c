@@ -78,26 +78,36 @@ consider (Best *best, const TrcTrackFacts *facts, guint32 event, gboolean on_mai
   best->class = class;
 }
 
-gboolean
-trc_gap_find_cause (const TrcAnalysis *analysis,
-                    const TrcGap *gap,
-                    TrcEventRef *cause,
-                    GError **error)
+/* A compilation within another is only a part of it. */
+static TrcEventRef
+find_whole_compilation (const TrcHostAnalysis *host, TrcEventRef part)
 {
-  const TrcHostFacts *host =
-      &analysis->facts->hosts[gap->activity->processor->device->host->number];
-  const TrcTrackFacts *main_thread = find_main_thread (host);
-  trc_autovec TrcIds alive = { 0 };
-  Best best = {
-    .start_ps = MIN (trc_add (gap->start_ps, gap->activity->lead_ps), TRC_TIME_MAX),
-    .end_ps = MIN (trc_add (gap->end_ps, gap->activity->lead_ps), TRC_TIME_MAX),
-    .class = CLASS_NONE,
-  };
-  gint64 middle_ps = best.start_ps + (best.end_ps - best.start_ps) / 2;
+  TRC_VEC_FOREACH (whole, &host->compilations)
+    if (trc_event_end (whole->track, whole->index) >= trc_event_end (part.track, part.index))
+      return *whole;
 
-  TRC_VEC_FOREACH (facts, &host->tracks)
+  return part;
+}
+
+gboolean
+trc_host_find_doing (const TrcAnalysis *analysis,
+                     const TrcHost *host,
+                     gint64 start_ps,
+                     gint64 end_ps,
+                     TrcEventRef *cause,
+                     GError **error)
+{
+  const TrcHostFacts *threads = &analysis->facts->hosts[host->number];
+  const TrcTrackFacts *main_thread = find_main_thread (threads);
+  Best best = { .start_ps = start_ps, .end_ps = end_ps, .class = CLASS_NONE };
+  gint64 middle_ps = start_ps + (end_ps - start_ps) / 2;
+  trc_autovec TrcIds alive = { 0 };
+
+  TRC_VEC_FOREACH (facts, &threads->tracks)
     {
       const TrcTrack *track = (*facts)->track;
+      const guint32 *work =
+          trc_processors_takes_part (analysis->processors, track->device) ? (*facts)->ops : NULL;
 
       if (track->device->type != TRC_DEVICE_CPU || track->holds_counters)
         continue;
@@ -107,10 +117,28 @@ trc_gap_find_cause (const TrcAnalysis *analysis,
                               &alive))
         return trc_fail_memory (error);
 
+      /* The ops of a CPU that takes part are a device's doing, and not the host's. */
       TRC_VEC_FOREACH (event, &alive)
-        consider (&best, *facts, *event, *facts == main_thread);
+        if (work == NULL || work[*event] == 0)
+          consider (&best, *facts, *event, *facts == main_thread);
     }
 
   *cause = best.event;
+  if (best.class == CLASS_COMPILATION)
+    *cause = find_whole_compilation (&analysis->hosts[host->number], best.event);
+
   return TRUE;
+}
+
+gboolean
+trc_gap_find_cause (const TrcAnalysis *analysis,
+                    const TrcGap *gap,
+                    TrcEventRef *cause,
+                    GError **error)
+{
+  gint64 start_ps = MIN (trc_add (gap->start_ps, gap->activity->lead_ps), TRC_TIME_MAX);
+  gint64 end_ps = MIN (trc_add (gap->end_ps, gap->activity->lead_ps), TRC_TIME_MAX);
+
+  return trc_host_find_doing (analysis, gap->activity->processor->device->host, start_ps, end_ps,
+                              cause, error);
 }

@@ -46,7 +46,14 @@ trc_growth_get (const TrcGrowth *growth)
   return growth->after_ps - growth->before_ps;
 }
 
-/* What the host was doing during a gap. The result has no track if nothing covers half of it. */
+/* What a host was doing for a stretch of its time. The result has no track if nothing covers half
+ * of it. */
+gboolean trc_host_find_doing (const TrcAnalysis *analysis,
+                              const TrcHost *host,
+                              gint64 start_ps,
+                              gint64 end_ps,
+                              TrcEventRef *cause,
+                              GError **error);
 gboolean trc_gap_find_cause (const TrcAnalysis *analysis,
                              const TrcGap *gap,
                              TrcEventRef *cause,

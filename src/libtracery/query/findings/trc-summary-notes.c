@@ -5,6 +5,7 @@
 #include "trc-summary.h"
 
 #include "base/trc-units.h"
+#include "trc-causes.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -64,6 +65,55 @@ note_partial (const Subject *subject)
 
   return g_strdup (
       _ ("The last step lacks the wait that follows the others, so it is left out of the median"));
+}
+
+/* A marker often leaves out the loading of the batch. */
+static char *
+note_between (const Subject *subject)
+{
+  const TrcStep *first = subject->analysis->steps.data;
+  g_autofree char *share = NULL;
+  g_autofree char *time = NULL;
+  TrcEventRef doing = { 0 };
+  gint64 between_ps = 0;
+  gint64 pause_start_ps = 0;
+  gint64 pause_end_ps = 0;
+  gint64 reach_ps;
+
+  if (subject->step == NULL)
+    return NULL;
+
+  first += subject->own->first_step;
+  reach_ps = first->end_ps;
+  for (const TrcStep *step = first + 1; step <= subject->step; step++)
+    {
+      if (step->start_ps > reach_ps)
+        between_ps += step->start_ps - reach_ps;
+      if (step->start_ps - reach_ps > pause_end_ps - pause_start_ps)
+        {
+          pause_start_ps = reach_ps;
+          pause_end_ps = step->start_ps;
+        }
+
+      reach_ps = MAX (reach_ps, step->end_ps);
+    }
+
+  if (subject->step->origin == TRC_STEPS_STORED || between_ps <= (reach_ps - first->start_ps) / 10)
+    return NULL;
+
+  time = trc_format_duration (between_ps);
+  share = trc_format_share ((double) between_ps / (double) (reach_ps - first->start_ps));
+  trc_host_find_doing (subject->analysis, subject->host, pause_start_ps, pause_end_ps, &doing,
+                       NULL);
+  if (doing.track == NULL)
+    /* Translators: a duration and a percentage */
+    return g_strdup_printf (
+        _ ("%s of the loop (%s) lies between the steps, and counts in none of them"), time, share);
+
+  /* Translators: a duration, a percentage and the name of an event */
+  return g_strdup_printf (
+      _ ("%s of the loop (%s) lies between the steps, and counts in none of them. In the longest pause the host was in %s"),
+      time, share, trc_event_kind (doing.track, doing.index)->name);
 }
 
 static gboolean
@@ -185,40 +235,6 @@ note_host_ops (const Subject *subject)
       "Its ops are left out unless it is selected alone, because most only launch the kernels that are counted"));
 }
 
-static gboolean
-has_overrun (const TrcTrackFacts *facts)
-{
-  const TrcTrack *track = facts->track;
-  gint64 reach_ps = G_MININT64;
-
-  if (!track->is_flat || facts->ops == NULL || track->n_work_lanes < 2)
-    return FALSE;
-
-  for (guint32 i = 0; i < track->n_events; i++)
-    {
-      if (facts->ops[i] == 0 || trc_event_duration (track, i) == 0)
-        continue;
-      if (trc_event_end (track, i) <= reach_ps)
-        return TRUE;
-
-      reach_ps = trc_event_end (track, i);
-    }
-
-  return FALSE;
-}
-
-static char *
-note_overruns (const Subject *subject)
-{
-  TRC_VEC_FOREACH (track, &subject->activity->processor->physical->tracks)
-    if (has_overrun (&subject->analysis->facts->tracks[(*track)->number]))
-      return g_strdup_printf (
-          _ ("A kernel of %s seems to contain others, so its recorded time may be wrong. All count in full"),
-          (*track)->name);
-
-  return NULL;
-}
-
 typedef struct
 {
   const char *topic;
@@ -232,6 +248,7 @@ static const Rule rules[] = {
   { .topic = "steps", .key = "inferred-steps", .func = note_inferred },
   { .topic = "steps", .key = "call-steps", .func = note_calls },
   { .topic = "steps", .key = "partial-last-step", .func = note_partial },
+  { .topic = "steps", .key = "between-steps", .func = note_between },
   { .topic = "steps", .key = "unlinked-ops", .is_of_device = TRUE, .func = note_unlinked },
   { .topic = "steps",
     .key = "guessed-launches",
@@ -242,7 +259,6 @@ static const Rule rules[] = {
   { .topic = "devices", .key = "device-clock", .is_of_device = TRUE, .func = note_device_clock },
   { .topic = "devices", .key = "only-copies", .is_of_device = TRUE, .func = note_only_copies },
   { .topic = "scopes", .key = "host-ops-left-out", .is_of_device = TRUE, .func = note_host_ops },
-  { .topic = "scopes", .key = "kernel-overruns", .is_of_device = TRUE, .func = note_overruns },
 };
 
 static Subject

@@ -81,6 +81,14 @@ count_steps (TrcQuery *query)
   return model != NULL ? (gint64) model->analysis->steps.len : -1;
 }
 
+static gint64
+get_excess (const TrcAnalysis *analysis, gsize number)
+{
+  const TrcStep *step = &analysis->steps.data[number];
+
+  return trc_step_get_duration (step) - trc_step_get_duration (&analysis->steps.data[step->median]);
+}
+
 /* `causes` is by step. */
 static gboolean
 find_causes (const TrcAnalysis *analysis,
@@ -114,8 +122,12 @@ find_causes (const TrcAnalysis *analysis,
         return FALSE;
 
       growth = trc_causes_choose (&found, &analysis->steps.data[step]);
-      if (growth != NULL)
-        causes[step] = (TrcStepCause){ .name = growth->name, .growth_ps = trc_growth_get (growth) };
+      if (growth == NULL)
+        continue;
+
+      /* Other work may have shrunk, or hidden some of it. */
+      causes[step].name = growth->name;
+      causes[step].growth_ps = MIN (trc_growth_get (growth), get_excess (analysis, step));
     }
 
   return TRUE;
