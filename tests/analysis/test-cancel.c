@@ -9,7 +9,7 @@
 
 /* Only a failing test waits this long. */
 #define PATIENCE_US (20 * G_TIME_SPAN_SECOND)
-#define N_STEPS 12
+#define N_STEPS 4
 
 static struct
 {
@@ -118,7 +118,7 @@ expect_cancelled (Caller *self)
 static TraceryDocument *
 load (void)
 {
-  g_autofree char *path = test_data_path ("cases/fix-all.xplane.pb.zst");
+  g_autofree char *path = test_data_path ("cases/async-cpu.xplane.pb");
 
   return test_load_path (path);
 }

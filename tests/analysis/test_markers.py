@@ -178,10 +178,17 @@ class Marked(TestCase):
         self.assertIn("ignored-markers", found.notes())
 
     def test_a_plain_loop_needs_no_notes(self):
+        s = Sketch()
+        for number, start in enumerate((0, 100, 200)):
+            s.marker(number, start, 95)
+            s.kernel("gemm", start + 5, 40, "jit_f", **s.launch(start + 1))
+        self.assertEqual(s.answers().notes(), [])
+
+    def test_time_between_steps_is_told(self):
         s = three_markers()
         for start in (0, 100, 200):
             s.kernel("gemm", start + 5, 40, "jit_f", **s.launch(start + 1))
-        self.assertEqual(s.answers().notes(), [])
+        self.assertEqual(s.answers().notes(), ["between-steps"])
 
     def test_a_slow_step_among_those_of_its_name(self):
         s, start = Sketch(), 0

@@ -131,7 +131,10 @@ class Steps(TestCase):
         # The script sleeps for 250 ms in load_batch, in step 5.
         slow = [step for step in cli_json("steps", JAX_TRAIN) if step["outlier"]]
         self.assertEqual(pick(slow, "number", "cause"), [(5, "load_batch")])
-        self.assertAlmostEqual(slow[0]["cause_ps"] / 1e9, 250, delta=2)
+        # The rest of that step was quick, and a cause is never more than the step's excess.
+        excess_ps = slow[0]["duration_ps"] - slow[0]["median_ps"]
+        self.assertEqual(slow[0]["cause_ps"], excess_ps)
+        self.assertAlmostEqual(excess_ps / 1e9, 250, delta=10)
         self.assertRegex(cli("summary", JAX_TRAIN).stdout, r"train +5 .* load_batch")
 
     def test_inner_roots_and_input_pipelines_are_no_steps(self):

@@ -149,6 +149,7 @@ write_host (const Pattern *pattern,
             guint64 n_events,
             guint n_copies,
             guint64 stride,
+            const char *hostname,
             const char *path)
 {
   Sink sink = sink_open (path);
@@ -170,19 +171,22 @@ write_host (const Pattern *pattern,
       sink_end (&sink, mark);
     }
   end_plane (&sink, pattern, plane);
+
+  /* Files with the same bytes would be read once. */
+  test_pb_string (sink.out, 4, hostname);
   end_space (&sink, pattern);
 }
 
 static void
 write_threads (const Pattern *pattern, guint64 n_events, const char *path)
 {
-  write_host (pattern, n_events, 1, 1, path);
+  write_host (pattern, n_events, 1, 1, "host", path);
 }
 
 static void
 write_unsorted (const Pattern *pattern, guint64 n_events, const char *path)
 {
-  write_host (pattern, n_events, 1, SHUFFLE, path);
+  write_host (pattern, n_events, 1, SHUFFLE, "host", path);
 }
 
 static void
@@ -191,10 +195,11 @@ write_hosts (const Pattern *pattern, guint64 n_events, const char *path)
   g_assert_no_errno (g_mkdir_with_parents (path, 0777));
   for (guint i = 0; i < N_HOSTS; i++)
     {
-      g_autofree char *file = g_strdup_printf ("%s/host-%u.xplane.pb", path, i);
+      g_autofree char *hostname = g_strdup_printf ("host-%u", i);
+      g_autofree char *file = g_strdup_printf ("%s/%s.xplane.pb", path, hostname);
 
       write_host (pattern, split (n_events, i, N_HOSTS),
-                  MAX (1, N_HOST_TRACKS / pattern->host->n_lines), 1, file);
+                  MAX (1, N_HOST_TRACKS / pattern->host->n_lines), 1, hostname, file);
     }
 }
 
