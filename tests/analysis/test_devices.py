@@ -183,6 +183,14 @@ class Gaps(TestCase):
         for first, event in enumerate(events):
             self.assertEqual(self.cause(*events[first:]), [event[1]])
 
+    def test_an_op_that_waits_for_input_is_no_work(self):
+        s = Sketch()
+        s.host("a:MatMul", 0, 100, "worker")
+        s.host("IteratorGetNext:IteratorGetNext", 100, 900, "worker")
+        s.host("b:MatMul", 1000, 100, "worker")
+        self.assertEqual(s.answers().gaps("name", "duration_ps"),
+                         [("IteratorGetNext:IteratorGetNext", 900)])
+
     def test_the_shortest_that_covers_half(self):
         self.assertEqual(self.cause(("main", "epoch", 1900, {}), ("main", "load", 500, {}),
                                     ("main", "open", 499, {})), ["load"])

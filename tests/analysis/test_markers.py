@@ -220,6 +220,14 @@ class Stored(TestCase):
                 s.add(f"/device:GPU:{gpu}", "Steps", name, 100 * group, 10 + gpu, group_id=group)
         self.assertEqual(s.answers().steps(*SPAN), [(0, 100), (100, 11)])
 
+    def test_steps_keep_their_order_where_clocks_differ(self):
+        s = Sketch()
+        self.add_steps(s, 0, ("0", 5000, 10), ("1", 5110, 10), ("2", 5200, 20))
+        self.add_steps(s, 1, ("0", 0, 10), ("1", 100, 10), ("2", 200, 10))
+        self.assertEqual(s.answers().steps("number", "duration_ps", "partial"),
+                         [(0, 110, False), (1, 100, False), (2, 20, True)])
+        self.assertIn("steps-apart", s.answers().notes())
+
     def test_a_sparse_core_s_steps(self):
         s = Sketch()
         for number in range(2):

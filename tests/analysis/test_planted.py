@@ -34,6 +34,16 @@ class Planted(TestCase):
                 sorted(evaluations), found.steps("start_ps", "duration_ps")[4::5], strict=True):
             self.assertAlmostEqual(start + duration, step_start + step_duration)
 
+    def test_an_op_on_the_pool_ends_before_its_successors(self):
+        # Each run needs the result of the one before. The end event of a run's dot can come later,
+        # because its thread first runs what follows.
+        found = recording("ahead")
+        last_ops = found.query("""SELECT start_ps + duration_ps FROM events
+                                  WHERE name = 'multiply_subtract_fusion' ORDER BY 1""")
+        steps = found.steps("name", "start_ps", "duration_ps")
+        self.assertEqual([round(start + duration, 3) for name, start, duration in steps
+                          if name == "train"], [round(end / MS, 3) for end, in last_ops])
+
     def test_no_straggler_among_even_devices(self):
         self.assertEqual(recording("even").devices("straggler"), [False] * 4)
 

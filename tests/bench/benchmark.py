@@ -130,6 +130,15 @@ def judge_tracks(hosts):
     judge_times("hosts: frame / one host's", found["frame_p99_s"], found["other_frame_p99_s"], 1)
 
 
+def judge_summary(path, n_events):
+    command = [BUILD_ROOT / "src/cli/tracery-cli", "summary", path]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, status
+    peak = usage.ru_maxrss * 1024
+    judge("gpus: summary, bytes an event", f"{peak / MIB:.0f} MiB", peak / n_events, 55)
+
+
 def run_shape(shape, sizes, folder):
     paths = {millions: folder / str(millions) for millions in sorted({1, *sizes})}
     for millions, path in paths.items():
@@ -159,6 +168,8 @@ def run_shape(shape, sizes, folder):
     judge_times(f"{shape}: frame / fills", whole["frame_p99_s"], whole["fills_s"], 1)
     if shape == "hosts":
         judge_tracks(paths[100])
+    if shape == "gpus":
+        judge_summary(paths[100], whole["events"])
 
 
 def main():

@@ -7,7 +7,8 @@
 typedef struct
 {
   TrcHostStage *host;
-  TrcIndex keys; /* numbered like the host's steps, until those are sorted */
+  TrcIndex keys;                 /* numbered like the host's steps, until those are sorted */
+  TRC_VEC (gint64) first_starts; /* of each step, on the first device that has it */
 } Reader;
 
 /* A label ends with the step's number, as in "train 7", or is only that. */
@@ -70,6 +71,15 @@ list_windows (const TrcHostStage *host, const TrcTrackFacts *facts, TrcSteps *wi
   return TRUE;
 }
 
+static gboolean
+add_step (Reader *self, const TrcStep *window)
+{
+  if (!trc_vec_push (&self->first_starts, window->start_ps))
+    return FALSE;
+
+  return trc_vec_push (&self->host->steps, *window);
+}
+
 /* The host's step is the longest of its devices' windows. `activity` may be NULL. */
 static gboolean
 read_row (Reader *self, const TrcTrack *row, TrcActivity *activity)
@@ -88,7 +98,7 @@ read_row (Reader *self, const TrcTrack *row, TrcActivity *activity)
 
       if (step == TRC_NONE)
         return FALSE;
-      if (step >= steps->len && !trc_vec_push (steps, *window))
+      if (step >= steps->len && !add_step (self, window))
         return FALSE;
       if (activity != NULL &&
           !trc_activity_add_window (activity, step, window->start_ps, window->end_ps))
@@ -99,6 +109,33 @@ read_row (Reader *self, const TrcTrack *row, TrcActivity *activity)
     }
 
   return TRUE;
+}
+
+static gboolean
+are_shuffled (const Reader *self)
+{
+  const TrcStep *steps = self->host->steps.data;
+  const gint64 *first_starts = self->first_starts.data;
+
+  for (gsize i = 1; i < self->host->steps.len; i++)
+    if (first_starts[i] > first_starts[i - 1] && steps[i].start_ps < steps[i - 1].start_ps)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Where clocks differ by more than a step, windows of several devices would come out of order. */
+static void
+move_to_first_device (Reader *self)
+{
+  for (gsize i = 0; i < self->host->steps.len; i++)
+    {
+      TrcStep *step = &self->host->steps.data[i];
+      gint64 duration_ps = trc_step_get_duration (step);
+
+      step->start_ps = self->first_starts.data[i];
+      step->end_ps = MIN (trc_add (step->start_ps, duration_ps), TRC_TIME_MAX);
+    }
 }
 
 /* Puts the steps in the order of time, and tells the windows. */
@@ -151,7 +188,13 @@ read_rows (Reader *self)
         return FALSE;
     }
 
-  return self->host->steps.len == 0 || order_steps (self->host);
+  if (self->host->steps.len == 0)
+    return TRUE;
+
+  if (are_shuffled (self))
+    move_to_first_device (self);
+
+  return order_steps (self->host);
 }
 
 gboolean
@@ -161,6 +204,7 @@ trc_steps_from_rows (TrcHostStage *host, GError **error)
   gboolean fits = read_rows (&self);
 
   trc_index_clear (&self.keys);
+  trc_vec_clear (&self.first_starts);
   if (!fits)
     return trc_fail_memory (error);
 

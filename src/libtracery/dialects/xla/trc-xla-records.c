@@ -48,6 +48,10 @@ is_op (const TrcRecord *record)
   if (present & XLA_BIT (CORRELATION_ID))
     return FALSE;
 
+  /* To wait for a batch is no work. */
+  if (record->kind->roles & TRC_KIND_INPUT_WAIT)
+    return FALSE;
+
   return record->kind->roles & XLA_KIND_NODE || present & XLA_BIT (HLO_OP);
 }
 

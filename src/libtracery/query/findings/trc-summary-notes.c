@@ -177,6 +177,27 @@ note_early_clock (const Subject *subject)
       _ ("Its ops are drawn up to %s before they were launched. The figures allow for that"), lead);
 }
 
+static char *
+note_apart (const Subject *subject)
+{
+  const TrcSplit *window = subject->activity->splits.data;
+  g_autofree char *distance = NULL;
+  const TrcStep *step;
+
+  if (subject->step == NULL || subject->step->origin != TRC_STEPS_STORED ||
+      subject->activity->splits.len == 0)
+    return NULL;
+
+  step = &subject->analysis->steps.data[subject->own->first_step + window->step];
+  if (window->start_ps <= step->end_ps && window->end_ps >= step->start_ps)
+    return NULL;
+
+  distance = trc_format_duration (ABS (window->start_ps - step->start_ps));
+  return g_strdup_printf (
+      _ ("Its first step lies %s from the same step on another device. Their clocks may differ"),
+      distance);
+}
+
 static gboolean
 is_drawn_otherwise (const TrcTrackFacts *facts)
 {
@@ -256,6 +277,7 @@ static const Rule rules[] = {
     .func = note_guessed_launches },
   { .topic = "devices", .key = "outside-steps", .is_of_device = TRUE, .func = note_outside },
   { .topic = "devices", .key = "early-clock", .is_of_device = TRUE, .func = note_early_clock },
+  { .topic = "devices", .key = "steps-apart", .is_of_device = TRUE, .func = note_apart },
   { .topic = "devices", .key = "device-clock", .is_of_device = TRUE, .func = note_device_clock },
   { .topic = "devices", .key = "only-copies", .is_of_device = TRUE, .func = note_only_copies },
   { .topic = "scopes", .key = "host-ops-left-out", .is_of_device = TRUE, .func = note_host_ops },
