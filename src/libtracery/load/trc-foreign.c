@@ -44,29 +44,6 @@ is_mangled (TrcWindow *window)
           !trc_file_wire_has_shape (trc_file_wire_all (window), "bbbb*"));
 }
 
-static gboolean
-is_chrome_trace (TrcWindow *window)
-{
-  return (starts_with (window, "{") || starts_with (window, "[") ||
-          starts_with (window, "\xef\xbb\xbf")) &&
-         (head_contains (window, "\"traceEvents\"") || head_contains (window, "\"ph\""));
-}
-
-static gboolean
-refuse_chrome_trace (const char *file_name, GError **error)
-{
-  g_autofree char *base = g_path_get_basename (file_name);
-  const char *suffix = g_strrstr (base, ".trace.json");
-  g_autofree char *original = suffix != NULL
-                                  ? g_strdup_printf ("%.*s.xplane.pb", (int) (suffix - base), base)
-                                  : g_strdup (".xplane.pb");
-
-  return trc_fail (
-      error, G_IO_ERROR_NOT_SUPPORTED,
-      _ ("This is Chrome trace JSON, a capped copy of a capture. Open the %s file beside it, which has every event"),
-      original);
-}
-
 gboolean
 trc_foreign_check_lookalikes (TrcWindow *window, const char *file_name, GError **error)
 {
@@ -82,8 +59,6 @@ trc_foreign_check_lookalikes (TrcWindow *window, const char *file_name, GError *
     return trc_fail (
         error, G_IO_ERROR_INVALID_DATA,
         _ ("The file was damaged by a conversion to text and cannot be repaired. Copy it again, as binary"));
-  if (is_chrome_trace (window))
-    return refuse_chrome_trace (file_name, error);
   return TRUE;
 }
 

@@ -14,7 +14,7 @@ trc_gather_choose_size (const TrcTrack *track)
 {
   guint n_leaps = 0;
 
-  if (track->n_events < N_SAMPLES * SAMPLE_SIZE)
+  if (track->n_events < N_SAMPLES * SAMPLE_SIZE || track->device->decoder->load_event == NULL)
     return 0;
   for (gsize sample = 0; sample < N_SAMPLES; sample++)
     {

@@ -93,6 +93,7 @@ void
 trc_window_clear (TrcWindow *window)
 {
   trc_vec_clear (&window->buffer);
+  trc_vec_clear (&window->copy);
   window->size = 0;
 }
 

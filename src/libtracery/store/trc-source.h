@@ -32,6 +32,7 @@ typedef struct
   gsize size;
   gsize read_ahead;
   TRC_VEC (guint8) buffer;
+  TRC_VEC (char) copy; /* for a decoder whose text cannot stay as it is in the file */
 } TrcWindow;
 
 #define TRC_WINDOW_INIT(source_)                                                                   \

@@ -6,6 +6,7 @@
 #include "trc-debug.h"
 #include "trc-profiles.h"
 #include "trc-program.h"
+#include "trc-records.h"
 #include "trc-source.h"
 #include "trc-track.h"
 
@@ -27,6 +28,7 @@ typedef struct
   gint64 shift_ps;           /* from the file's zero to the document's origin */
   const TrcDialect *dialect; /* what its recorder meant */
   gpointer dialect_data;
+  TRC_VEC (TrcFlowPoint) flow_points;
 } TrcHost;
 
 /* How a format reads arguments back from its file. Reading appends to `args`, whose
@@ -71,6 +73,7 @@ struct _TrcDevice
   guint64 n_events;
   TRC_VEC (TrcKind) kinds;
   TRC_VEC (TrcTrack *) tracks;
+  TRC_VEC (TrcCounterSample) samples;
   TrcArgs args;
   guint64 keys; /* a bit for each TrcKey that may occur on its events */
   const TrcDecoder *decoder;

@@ -60,6 +60,7 @@ typedef struct
 extern const TrcFormat trc_format_xspace;
 extern const TrcFormat trc_format_xplane;
 extern const TrcFormat trc_format_trace;
+extern const TrcFormat trc_format_chrome;
 extern const TrcFormat trc_format_pprof;
 extern const TrcFormat trc_format_otlp;
 extern const TrcFormat trc_format_graph_debug_info;
