@@ -7,8 +7,8 @@
 /* Appends text from a file so that it stays text wherever it is going. The
  * library, the app and the command line each link their own copy.
  *
- * JSON is written here, and not by json-glib, because output is streamed by the
- * million lines and holds unsigned 64-bit ids, which json-glib cannot represent. */
+ * JSON is written here, and not by a library, because output is streamed by the
+ * million lines and holds unsigned 64-bit ids, which those that build trees cannot represent. */
 
 void trc_append_integer (GString *out, gint64 value);
 void trc_append_json_text (GString *out, const char *text);

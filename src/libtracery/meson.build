@@ -77,7 +77,6 @@ library_includes = include_directories('.', '..', 'api')
 public_deps = [gio_dep, cairo_dep]
 private_deps = [
   gio_unix_dep,
-  json_dep,
   libbase_dep,
   libproto_dep,
   math_dep,

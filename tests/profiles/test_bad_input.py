@@ -113,8 +113,14 @@ class BadInput(TestCase):
         sample = {1: data.stack("f"), 2: packed([data.attribute("deep", value)]), 4: packed([1])}
         self.check(bytes(data.profile([sample])), {"f": 1}, {})
 
-    def test_too_many_json_values(self):
-        self.refuse(b'{"resourceProfiles":[' + b"0," * 2**24 + b"0]}", "limit of 16777216 values")
+    def test_json_document_of_any_size(self):
+        first = LINES.splitlines()[0]
+        path = self.write("long.json", first[:-1] + b',"unknown":[')
+        with path.open("ab") as file:
+            for _ in range(257):
+                file.write(b'"%s",' % (b"x" * 2**20))
+            file.write(b"0]}")
+        self.assertEqual(cli("folded", path).stdout, cli("folded", self.write("a", first)).stdout)
 
     def test_small_file_of_very_many_frames(self):
         data = Otlp()

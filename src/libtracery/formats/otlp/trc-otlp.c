@@ -13,8 +13,6 @@
 #define BOM "\xef\xbb\xbf"
 #define PREFIX_SIZE 4
 #define JSON_HEAD_SIZE ((gsize) 1 << 20)
-/* Roughly what json-glib allocates for each. */
-#define JSON_VALUE_SIZE 256
 
 typedef struct
 {
@@ -137,53 +135,26 @@ read_bare (Importer *self, TrcWindow *window, GError **error)
 }
 
 static gboolean
-read_document (Importer *self, TrcWindow *window, guint64 start, guint64 end, GError **error)
-{
-  const guint8 *text = trc_window_get (window, start, end - start, error);
-  g_auto (TrcWriter) message = { 0 };
-  const TrcOtlpLayout *layout;
-  GError *failure = NULL;
-
-  if (text == NULL)
-    return FALSE;
-  if ((layout = trc_otlp_transcode_json ((const char *) text, end - start, &message, &failure)) ==
-      NULL)
-    return survive (self, failure, error);
-
-  self->n_foreign += message.bytes.len == 0;
-  return read_message (self, trc_wire (message.bytes.data, message.bytes.len), layout, error);
-}
-
-static gboolean
 has_text_at (TrcWindow *window, guint64 offset, const char *text)
 {
   return trc_file_wire_starts_with (
       trc_file_wire (window, offset, trc_source_get_size (window->source) - offset), text);
 }
 
-/* json-glib aborts when memory runs out, so the room that it will need is tried first. */
 static gboolean
-check_room (gsize n_values, GError **error)
+starts_document (TrcWindow *window, guint64 offset)
 {
-  g_autofree char *room = NULL;
-
-  if (n_values > TRC_MAX_JSON_VALUES)
-    return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
-                     _ ("A JSON document has more than the limit of %u values"),
-                     TRC_MAX_JSON_VALUES);
-  return (room = trc_alloc (n_values, JSON_VALUE_SIZE)) != NULL || trc_fail_memory (error);
+  return has_text_at (window, offset, "{\"resourceProfiles\"") ||
+         has_text_at (window, offset, "{\"dictionary\"");
 }
 
-/* Finds where the document at `start` ends: at its closing brace, or where a
- * writer that was cut off began the next. This also keeps deep nesting from json-glib, which
- * recurses. */
+/* Finds where a document that cannot be read ends: at its closing brace, or where a writer that was
+ * cut off began the next. */
 static gboolean
-scan_document (TrcWindow *window, guint64 start, guint64 *end, gboolean *is_whole, GError **error)
+find_end (TrcWindow *window, guint64 start, guint64 *end, gboolean *is_whole, GError **error)
 {
   guint64 size = trc_source_get_size (window->source);
-  gboolean in_string = FALSE, escaped = FALSE;
-  gboolean is_junk = !has_text_at (window, start, "{");
-  gsize n_values = 0;
+  gboolean in_string = FALSE, is_escaped = FALSE;
   int depth = 0;
 
   *is_whole = FALSE;
@@ -193,41 +164,34 @@ scan_document (TrcWindow *window, guint64 start, guint64 *end, gboolean *is_whol
 
       if (byte == NULL)
         return FALSE;
+
       if (*byte == '\n')
         {
-          if (in_string || is_junk || has_text_at (window, *end, "{\"resourceProfiles\"") ||
-              has_text_at (window, *end, "{\"dictionary\""))
+          if (in_string || starts_document (window, *end))
             break;
         }
-      else if (is_junk)
-        continue;
+      else if (is_escaped)
+        is_escaped = FALSE;
+      else if (*byte == '"')
+        in_string = !in_string;
       else if (in_string)
-        {
-          in_string = escaped || *byte != '"';
-          escaped = !escaped && *byte == '\\';
-        }
+        is_escaped = *byte == '\\';
       else if (*byte == '\'' || *byte == '/')
-        {
-          /* json-glib would take these for a string or a comment, and count the brackets
-           * differently. */
-          return trc_fail (
-              error, G_IO_ERROR_INVALID_DATA,
-              _ ("The JSON is not valid: it has a comment or a single quote at byte %llu"),
-              (unsigned long long) *end - 1);
-        }
-      else
-        {
-          in_string = *byte == '"';
-          depth += (*byte == '{' || *byte == '[') - (*byte == '}' || *byte == ']');
-          n_values += *byte == ',' || *byte == '{' || *byte == '[';
-          *is_whole = depth == 0;
-        }
-      if (depth > TRC_MAX_JSON_DEPTH || *end - start > TRC_MAX_JSON_SIZE)
+        return trc_fail (
+            error, G_IO_ERROR_INVALID_DATA,
+            _ ("The JSON is not valid: it has a comment or a single quote at byte %llu"),
+            (unsigned long long) *end - 1);
+      else if (*byte == '{' || *byte == '[')
+        depth++;
+      else if (*byte == '}' || *byte == ']')
+        depth--;
+
+      if (depth > TRC_MAX_JSON_DEPTH)
         return trc_fail (error, G_IO_ERROR_MESSAGE_TOO_LARGE,
-                         _ ("A JSON document is past the limit of %d levels or %u MiB"),
-                         TRC_MAX_JSON_DEPTH, TRC_MAX_JSON_SIZE >> 20);
+                         _ ("A JSON document is past the limit of %d levels"), TRC_MAX_JSON_DEPTH);
+      *is_whole = depth == 0;
     }
-  return !*is_whole || check_room (n_values, error);
+  return TRUE;
 }
 
 /* Passes over what may stand between documents, which includes an array around them. */
@@ -251,31 +215,78 @@ skip_line (TrcWindow *window, guint64 offset)
   return offset;
 }
 
+/* Notes why the document at `start` is lost, and sets `end` to where the next may begin. */
+static gboolean
+lose_document (Importer *self,
+               TrcWindow *window,
+               guint64 start,
+               guint64 *end,
+               const GError *cause,
+               GError **error)
+{
+  GError *failure = NULL;
+  gboolean is_whole;
+
+  if (cause->code != G_IO_ERROR_INVALID_DATA)
+    return survive (self, g_error_copy (cause), error);
+  if (!has_text_at (window, start, "{"))
+    {
+      *end = skip_line (window, start);
+      return lose_damaged_record (self, start);
+    }
+  if (!find_end (window, start, end, &is_whole, &failure))
+    {
+      *end = skip_line (window, *end);
+      return survive (self, failure, error);
+    }
+
+  if (is_whole)
+    return survive (self, g_error_copy (cause), error);
+  if (*end == trc_source_get_size (window->source))
+    return lose_cut_record (self, start);
+  return lose_damaged_record (self, start);
+}
+
+static gboolean
+read_document (Importer *self, TrcWindow *window, guint64 start, guint64 *end, GError **error)
+{
+  g_auto (TrcJsonFile) file = TRC_JSON_FILE_INIT (window, self->import->job->cancellable);
+  g_auto (TrcWriter) message = { 0 };
+  g_autoptr (GError) failure = NULL;
+  const TrcOtlpLayout *layout =
+      trc_otlp_transcode_json (&file, start, self->layout, &message, &failure);
+
+  if (layout == NULL)
+    return lose_document (self, window, start, end, failure, error);
+
+  *end = trc_json_file_tell (&file);
+  if (message.bytes.len == 0)
+    self->n_foreign++;
+  return read_message (self, trc_wire (message.bytes.data, message.bytes.len), layout, error);
+}
+
 static gboolean
 read_json (Importer *self, TrcWindow *window, GError **error)
 {
   guint64 size = trc_source_get_size (window->source), end = 0;
-  gboolean is_whole;
 
-  for (guint64 start; (start = skip_separators (window, end)) < size;)
+  for (guint64 start = skip_separators (window, 0); start < size;
+       start = skip_separators (window, end))
     {
-      GError *failure = NULL;
-
       if (g_cancellable_set_error_if_cancelled (self->import->job->cancellable, error))
         return FALSE;
-      if (!scan_document (window, start, &end, &is_whole, &failure))
-        {
-          if (!survive (self, failure, error))
-            return FALSE;
-          end = skip_line (window, end);
-        }
-      else if (!(is_whole ? read_document (self, window, start, end, error)
-                 : end == size && has_text_at (window, start, "{")
-                     ? lose_cut_record (self, start)
-                     : lose_damaged_record (self, start)))
+      if (!read_document (self, window, start, &end, error))
         return FALSE;
     }
   return TRUE;
+}
+
+static gsize
+measure_up_to (const guint8 *bytes, gsize size, const char *text)
+{
+  const guint8 *found = memmem (bytes, size, text, strlen (text));
+
+  return found != NULL ? (gsize) (found - bytes) : size;
 }
 
 static TrcOtlpSignal
@@ -297,7 +308,13 @@ identify_json (TrcWindow *window)
                            ? trc_window_get (window, 0, size, NULL)
                            : NULL;
 
-  for (gsize i = 0; head != NULL && i < G_N_ELEMENTS (keys); i++)
+  if (head == NULL)
+    return TRC_OTLP_NOTHING;
+
+  /* Once a Chrome trace has begun, these words are only its events' names and arguments. */
+  size = measure_up_to (head, size, "\"traceEvents\"");
+  size = measure_up_to (head, size, "\"ph\":");
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     if (memmem (head, size, keys[i].key, strlen (keys[i].key)) != NULL)
       return keys[i].signal;
   return TRC_OTLP_NOTHING;

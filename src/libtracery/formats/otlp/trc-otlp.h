@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/common/trc-dictionary.h"
+#include "formats/common/trc-json-file.h"
 #include "formats/common/trc-writer.h"
 
 /* OpenTelemetry profiles. The layout changed several times under one package
@@ -80,7 +81,10 @@ gboolean trc_otlp_read_message (TrcImport *import,
                                 TrcFaults *faults,
                                 GError **error);
 
-/* Writes a JSON document as a message, and gives its layout. Fails with G_IO_ERROR_INVALID_DATA
- * when it is damaged. */
-const TrcOtlpLayout *
-trc_otlp_transcode_json (const char *text, gsize size, TrcWriter *message, GError **error);
+/* Writes the JSON document at `start` as a message, leaves the cursor after it, and gives its
+ * layout. Fails with G_IO_ERROR_INVALID_DATA when it is damaged. */
+const TrcOtlpLayout *trc_otlp_transcode_json (TrcJsonFile *file,
+                                              guint64 start,
+                                              const TrcOtlpLayout *likely,
+                                              TrcWriter *message,
+                                              GError **error);
