@@ -82,6 +82,7 @@ libtest_dep = declare_dependency(
 
 subdir('layers')
 subdir('timeline')
+subdir('chrome')
 subdir('analysis')
 subdir('profiles')
 subdir('frames')

@@ -5,6 +5,7 @@
 #include "dialects/xla/trc-xla.h"
 
 #include "api/trc-object.h"
+#include "formats/chrome/trc-chrome-private.h"
 #include "formats/common/trc-format.h"
 #include "formats/frames/trc-tfrecord.h"
 #include "formats/hlo/trc-hlo.h"
@@ -13,6 +14,7 @@
 
 #include "test-xspace.h"
 
+#define CHROME_SLICE_SIZE 700
 #define MAX_OPS 24
 #define PROGRAM_ID 7
 
@@ -64,6 +66,22 @@ static TraceryDocument *
 load_trace (GBytes *input)
 {
   return load_as (&trc_format_trace, input, NULL);
+}
+
+/* In slices so small that the guessing of their starts is tried too. */
+static gboolean
+import_chrome (TrcImport *request, GError **error)
+{
+  return trc_chrome_import (request, CHROME_SLICE_SIZE, error);
+}
+
+static TraceryDocument *
+load_chrome (GBytes *input)
+{
+  TrcFormat format = trc_format_chrome;
+
+  format.import = import_chrome;
+  return load_as (&format, input, NULL);
 }
 
 static TraceryDocument *
@@ -248,6 +266,7 @@ load_dump (GBytes *input)
 }
 
 const FuzzTarget fuzz_targets[] = {
+  { "chrome-json", load_chrome },
   { "container", load_container },
   { "graph-debug-info", load_debug_info },
   { "hlo", load_hlo },

@@ -19,7 +19,7 @@ MAX_SIZE = 16384
 MAX_PER_TEST = 6
 EVENTS_PER_LINE = 6
 TABLE_SIZE = 8
-SUITES = ["analysis", "frames", "profiles", "timeline"]
+SUITES = ["analysis", "chrome", "frames", "profiles", "timeline"]
 NOT_INPUTS = [".go", ".md", ".py", ".tsv", ".txt"]
 
 
@@ -89,7 +89,7 @@ def save_fixture(path):
     if ".xplane" in path.name:
         space = parse(data)
         data = message(space | {1: [cut_plane(plane) for plane in space[1]]})
-    elif data.startswith(b"{"):
+    elif data.startswith(b"{") and b'"traceEvents"' not in data:
         data = json.dumps(cut_json(json.JSONDecoder().raw_decode(data.decode())[0])).encode()
     elif ".otlp" in path.name and data.startswith(b"\n"):
         data = cut_message(data)

@@ -4,7 +4,7 @@
 import gzip
 import struct
 
-from harness import DATA, TestCase
+from harness import DATA, TestCase, cli
 from profiles import Error, Otlp, diagnostics, folded, framed, load, otlp, pprof, times, tree
 from wire import field, message, packed
 

@@ -73,10 +73,6 @@ class BadInput(FormatCase):
             with self.subTest(path.name):
                 self.assert_refused(path, "not a")
 
-    def test_chrome_json_points_to_the_capture(self):
-        path = self.write("host.trace.json.gz", gzip.compress(b'{"traceEvents":[]}'))
-        self.assert_refused(path, "host.xplane.pb")
-
     def test_riegeli(self):
         path = self.write("h.xplane.riegeli", bytes.fromhex("83af70d10d884a3f") + bytes(56))
         self.assert_refused(path, "Riegeli")
