@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
 """What cannot be opened gets an error that names the file and the cause."""
 
-import gzip
 import os
 import random
 import subprocess

@@ -62,6 +62,23 @@ trc_foreign_check_lookalikes (TrcWindow *window, const char *file_name, GError *
   return TRUE;
 }
 
+static gboolean
+is_json (TrcWindow *window)
+{
+  g_auto (TrcJsonFile) file = TRC_JSON_FILE_INIT (window, NULL);
+  TrcJsonValue value;
+  int bracket;
+
+  file.limit = HEAD_SIZE;
+  trc_json_file_rewind (&file);
+  bracket = trc_json_file_peek (&file);
+  if (bracket != '{' && bracket != '[')
+    return FALSE;
+
+  trc_json_file_read (&file, &value);
+  return file.json.state != TRC_JSON_BROKEN;
+}
+
 static const char *
 describe_otlp (TrcWindow *window)
 {
@@ -124,12 +141,14 @@ describe (TrcWindow *window)
     return _ (
         "This is a SavedModel’s graph, not a profile. Its stack frames are in debug/saved_model_debug_info.pb, if it was saved with save_debug_info=True");
   if (starts_with (window, "\xff\xfe") || starts_with (window, "\xfe\xff"))
-    return _ ("This is UTF-16 text. If it is OTLP/JSON, save it as UTF-8");
+    return _ ("This is UTF-16 text. If it is JSON, save it as UTF-8");
   if (head_contains (window, "\"resourceProfiles\""))
     return _ (
         "This looks like OTLP/JSON, but other text comes before the first brace. Remove that text");
   if ((known = describe_tensorflow (window)) != NULL || (known = describe_otlp (window)) != NULL)
     return known;
+  if (is_json (window))
+    return _ ("This is JSON, but no trace: it has no list of “traceEvents”");
   if (trc_file_wire_has_shape (wire, "b--vvbvb-") && starts_with (window, "\x0a"))
     return _ (
         "This is a TensorFlow graph or an XProf cache, not a profile. Captures are named *.xplane.pb");
