@@ -3,6 +3,7 @@
 /* However a Chrome trace is cut into slices, and whoever scans them, the store is the same. */
 
 #include "formats/chrome/trc-chrome-private.h"
+#include "load/trc-dialects.h"
 #include "store/trc-reader.h"
 #include "test-util.h"
 
@@ -80,7 +81,13 @@ describe (TrcSource *source, gsize slice_size)
   g_autoptr (TrcStore) store = trc_store_new ();
   g_autoptr (GError) error = NULL;
   TrcJob job = TRC_JOB_INIT (NULL);
-  TrcImport import = { .store = store, .job = &job, .source = source, .file_name = "input" };
+  TrcImport import = {
+    .store = store,
+    .job = &job,
+    .source = source,
+    .file_name = "input",
+    .choose_dialect = trc_dialect_choose,
+  };
   GString *out = g_string_new ("");
 
   trc_chrome_import (&import, slice_size, &error);

@@ -9,6 +9,7 @@
 #include "formats/common/trc-format.h"
 #include "formats/frames/trc-tfrecord.h"
 #include "formats/hlo/trc-hlo.h"
+#include "load/trc-dialects.h"
 #include "query/source/trc-text.h"
 #include "test-proto.h"
 
@@ -72,6 +73,7 @@ load_trace (GBytes *input)
 static gboolean
 import_chrome (TrcImport *request, GError **error)
 {
+  request->choose_dialect = trc_dialect_choose;
   return trc_chrome_import (request, CHROME_SLICE_SIZE, error);
 }
 

@@ -81,6 +81,53 @@ add_reading (const TrcStage *stage,
       pending, (Pending){ .event = track->first_id + reading->event, .value = reading->value });
 }
 
+/* An export repeats the readings of its events as samples. */
+static gboolean
+is_repeated (const TrcStage *stage, const TrcDevice *device, const char *name, TrcIndex *series)
+{
+  guint32 id = trc_strings_find (stage->facts->strings, name);
+
+  if (!device->host->is_export)
+    return FALSE;
+
+  return trc_index_find (series, trc_pair (2 * device->number, id)) != TRC_NONE ||
+         trc_index_find (series, trc_pair (2 * device->number + 1, id)) != TRC_NONE;
+}
+
+/* Adds the samples that belong to no event. Gives FALSE when memory runs out. */
+static gboolean
+add_samples (const TrcStage *stage, const TrcDevice *device, TrcIndex *series, Pendings *pending)
+{
+  TrcAnalysis *analysis = stage->analysis;
+  gsize first_counter = analysis->counters.len;
+  g_auto (TrcIndex) names = { 0 };
+
+  TRC_VEC_FOREACH (sample, &device->samples)
+    {
+      TrcCounter counter = { .device = device, .name = sample->series, .unit = sample->unit };
+      gint64 time_ps = MIN (trc_add (sample->time_ps, device->host->shift_ps), TRC_TIME_MAX);
+      TrcSortItem item = { .key = trc_sort_key (time_ps), .value = pending->len };
+      guint32 name;
+
+      if (is_repeated (stage, device, sample->series, series))
+        continue;
+
+      /* The pool holds each text once, so its address stands for it. */
+      name = trc_index_add (&names, (guintptr) sample->series);
+      if (name == TRC_NONE)
+        return FALSE;
+      if (first_counter + name == analysis->counters.len &&
+          !trc_vec_push (&analysis->counters, counter))
+        return FALSE;
+      if (!trc_vec_push (&analysis->counters.data[first_counter + name].samples, item))
+        return FALSE;
+      if (!trc_vec_push (pending, (Pending){ .event = TRC_NO_EVENT, .value = sample->value }))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 static int
 compare_counters (const void *a, const void *b)
 {
@@ -102,6 +149,10 @@ trc_counters_build (const TrcStage *stage, GError **error)
     TRC_VEC_FOREACH (reading, &stage->facts->tracks[(*track)->number].readings)
       if (!add_reading (stage, *track, reading, &series, &pending))
         return trc_fail_memory (error);
+
+  TRC_VEC_FOREACH (device, &stage->store->devices)
+    if (!add_samples (stage, *device, &series, &pending))
+      return trc_fail_memory (error);
 
   if (pending.len == 0)
     return TRUE;
@@ -133,9 +184,12 @@ trc_counter_find_max (const TrcCounter *counter, gsize first, gsize end)
 char *
 trc_counter_format (const TrcCounter *counter, double value)
 {
-  return counter->is_memory
-             ? trc_format_quantity ((gint64) CLAMP (value, -9e18, 9e18), counter->unit)
-             : g_strdup_printf ("%.6g %s", value, counter->unit);
+  if (counter->is_memory)
+    return trc_format_quantity ((gint64) CLAMP (value, -9e18, 9e18), counter->unit);
+  if (*counter->unit == '\0')
+    return g_strdup_printf ("%.10g", value);
+
+  return g_strdup_printf ("%.6g %s", value, counter->unit);
 }
 
 char *

@@ -15,14 +15,6 @@ typedef struct
   GCancellable *cancellable;
 } Search;
 
-const char *
-trc_link_kind_get_name (TrcLinkKind kind)
-{
-  static const char *const names[] = { "launch", "producer", "tpu-launch", "flow" };
-
-  return names[kind];
-}
-
 static gboolean
 add_link (Search *search,
           TrcEventRef partner,

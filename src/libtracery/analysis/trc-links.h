@@ -29,5 +29,3 @@ gboolean trc_links_find_outgoing (const TrcModel *model,
                                   TrcLinks *links,
                                   GCancellable *cancellable,
                                   GError **error);
-
-const char *trc_link_kind_get_name (TrcLinkKind kind);

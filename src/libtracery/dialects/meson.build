@@ -1,4 +1,6 @@
 core_sources += files(
+  'plain/trc-plain.c',
+  'pytorch/trc-pytorch.c',
   'xla/trc-xla-details.c',
   'xla/trc-xla-devices.c',
   'xla/trc-xla-join.c',

@@ -59,6 +59,23 @@ find_flows (TrcChromeExtras *self, const TrcHits *hits, GCancellable *cancellabl
   return trc_sort (self->flow_ends.data, self->flow_ends.len, cancellable, error);
 }
 
+/* The stretch of time in which samples that belong to no event are written. */
+static void
+find_span (const TrcHits *hits, gint64 *start_ps, gint64 *end_ps)
+{
+  gboolean has_all = hits->count >= hits->model->store->n_events;
+
+  *start_ps = has_all ? G_MININT64 : G_MAXINT64;
+  *end_ps = has_all ? G_MAXINT64 : G_MININT64;
+  for (guint64 i = 0; !has_all && i < hits->count; i++)
+    {
+      TrcEventRef event = trc_hits_get (hits, i);
+
+      *start_ps = MIN (*start_ps, trc_event_start (event.track, event.index));
+      *end_ps = MAX (*end_ps, trc_event_end (event.track, event.index));
+    }
+}
+
 static gboolean
 find_readings (TrcChromeExtras *self,
                const TrcHits *hits,
@@ -66,6 +83,10 @@ find_readings (TrcChromeExtras *self,
                GError **error)
 {
   const TrcAnalysis *analysis = self->analysed->analysis;
+  gint64 start_ps = 0, end_ps = 0;
+
+  if (analysis->counters.len > 0)
+    find_span (hits, &start_ps, &end_ps);
 
   for (guint32 number = 0; number < analysis->counters.len; number++)
     {
@@ -74,8 +95,12 @@ find_readings (TrcChromeExtras *self,
       for (guint32 i = 0; i < samples->len; i++)
         {
           TrcSortItem reading = { .key = samples->data[i].value, .value = trc_pair (number, i) };
+          gint64 time_ps = trc_sort_key_value (samples->data[i].key);
 
-          if (!is_hit (hits, trc_store_find_event (hits->model->store, reading.key)))
+          if (reading.key == TRC_NO_EVENT && (time_ps < start_ps || time_ps > end_ps))
+            continue;
+          if (reading.key != TRC_NO_EVENT &&
+              !is_hit (hits, trc_store_find_event (hits->model->store, reading.key)))
             continue;
           if (!trc_vec_push (&self->readings, reading))
             return trc_fail_memory (error);

@@ -114,6 +114,8 @@ add_row (Writer *self, const TrcDevice *device, gint64 thread, const char *name)
 {
   begin_entry (self, 'M', thread == 0 ? "process_name" : "thread_name", device, thread);
   append_text (self->out, ",\"args\":{\"name\":", name);
+  if (thread > self->first_thread)
+    append_integer (self->out, ",\"continues\":", self->first_thread);
   g_string_append (self->out, "}}");
 
   begin_entry (self, 'M', thread == 0 ? "process_sort_index" : "thread_sort_index", device, thread);
@@ -176,7 +178,8 @@ append_arg (GString *out, const char *name, const TrcArg *arg)
 static gboolean
 append_args (Writer *self, TrcEventRef event, GError **error)
 {
-  const char *long_name = trc_event_kind (event.track, event.index)->long_name;
+  const TrcKind *kind = trc_event_kind (event.track, event.index);
+  const char *long_name = kind->long_name;
   TrcArgs *args = &self->reader.args;
   gsize count = 0;
 
@@ -195,7 +198,8 @@ append_args (Writer *self, TrcEventRef event, GError **error)
       const TrcArg *arg = &args->list.data[i];
       g_autofree char *name = NULL;
 
-      if (arg->type == TRC_ARG_BYTES)
+      /* The category has a member of its own. */
+      if (arg->type == TRC_ARG_BYTES || (arg->type == TRC_ARG_TEXT && arg->text == kind->category))
         continue;
       name = g_utf8_make_valid (arg->name, arg->name_size);
       append_arg (self->out, name, arg);
@@ -245,7 +249,7 @@ add_reading (Writer *self, guint64 reading, GError **error)
 
   begin_entry (self, 'C', counter->name, counter->device, 0);
   append_microseconds (self->out, ",\"ts\":", to_nanoseconds (trc_counter_time (counter, sample)));
-  append_text (self->out, ",\"args\":{", counter->unit);
+  append_text (self->out, ",\"args\":{", *counter->unit != '\0' ? counter->unit : "value");
   g_string_append_c (self->out, ':');
   append_real (self->out, trc_counter_value (counter, sample));
   g_string_append (self->out, "}}");
@@ -256,6 +260,7 @@ static gboolean
 add_event (Writer *self, TrcEventRef event, GError **error)
 {
   const TrcTrack *track = event.track;
+  const TrcKind *kind = trc_event_kind (track, event.index);
   gint64 start_ns = to_nanoseconds (trc_event_start (track, event.index));
   gint64 end_ns = to_nanoseconds (trc_event_end (track, event.index));
   guint32 number;
@@ -275,9 +280,13 @@ add_event (Writer *self, TrcEventRef event, GError **error)
       self->n_threads++;
     }
 
-  begin_entry (self, 'X', trc_event_kind (track, event.index)->name, track->device, thread);
+  begin_entry (self, 'X', kind->name, track->device, thread);
   append_microseconds (self->out, ",\"ts\":", start_ns);
   append_microseconds (self->out, ",\"dur\":", end_ns - start_ns);
+  if (kind->category != NULL && *kind->category != '\0')
+    append_text (self->out, ",\"cat\":", kind->category);
+  if (trc_event_is_async (track, event.index))
+    g_string_append (self->out, ",\"async\":true");
   if (!append_args (self, event, error))
     return FALSE;
   g_string_append_c (self->out, '}');
@@ -316,7 +325,28 @@ add_events (Writer *self, const TrcHits *hits, GError **error)
       if (self->out->len >= BUFFER_SIZE && !flush (self, error))
         return FALSE;
     }
+
+  /* The readings that are left belong to no event. */
+  for (gsize i = self->next_reading; i < self->extras.readings.len; i++)
+    {
+      if (!add_reading (self, self->extras.readings.data[i].value, error))
+        return FALSE;
+      if (self->out->len >= BUFFER_SIZE && !flush (self, error))
+        return FALSE;
+    }
   return TRUE;
+}
+
+/* By the writer's name, the importer knows to expect what this file adds to the format. */
+static void
+add_header (GString *out, const TrcStore *store)
+{
+  g_string_append (out, "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"writer\":\"Tracery\"}");
+  if (store != NULL && store->origin_ns > 0)
+    append_integer (out, ",\"baseTimeNanoseconds\":", store->origin_ns);
+  if (store != NULL && store->hosts->len == 1)
+    append_text (out, ",\"host_name\":", ((const TrcHost *) store->hosts->pdata[0])->name);
+  g_string_append (out, ",\"traceEvents\":[");
 }
 
 gboolean
@@ -325,11 +355,11 @@ trc_hits_write_chrome_json (const TrcHits *hits,
                             GCancellable *cancellable,
                             GError **error)
 {
-  g_auto (Writer) self = { .stream = stream,
-                           .cancellable = cancellable,
-                           .out = g_string_new ("{\"displayTimeUnit\":\"ns\",\"traceEvents\":["),
-                           .first_thread = 1 };
+  g_auto (Writer) self = {
+    .stream = stream, .cancellable = cancellable, .out = g_string_new (""), .first_thread = 1
+  };
 
+  add_header (self.out, hits != NULL ? hits->model->store : NULL);
   if (hits != NULL && !add_events (&self, hits, error))
     return FALSE;
 

@@ -6,6 +6,8 @@ core_sources += files(
   'chrome/trc-chrome-import.c',
   'chrome/trc-chrome-outline.c',
   'chrome/trc-chrome-scan.c',
+  'chrome/trc-chrome-records.c',
+  'chrome/trc-chrome-survey.c',
   'chrome/trc-chrome-tracks.c',
   'common/trc-any-value.c',
   'common/trc-dictionary.c',

@@ -1,6 +1,7 @@
 core_sources += files(
   'trc-container.c',
   'trc-copies.c',
+  'trc-dialects.c',
   'trc-discover.c',
   'trc-file-set.c',
   'trc-finds.c',

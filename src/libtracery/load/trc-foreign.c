@@ -145,6 +145,9 @@ describe (TrcWindow *window)
   if (head_contains (window, "\"resourceProfiles\""))
     return _ (
         "This looks like OTLP/JSON, but other text comes before the first brace. Remove that text");
+  if (head_contains (window, "\"traceEvents\"") && !is_json (window))
+    return _ (
+        "This looks like a Chrome trace, but other text comes before the first brace. Remove that text");
   if ((known = describe_tensorflow (window)) != NULL || (known = describe_otlp (window)) != NULL)
     return known;
   if (is_json (window))

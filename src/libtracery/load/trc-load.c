@@ -5,6 +5,7 @@
 #include "dialects/xla/trc-xla.h"
 #include "trc-container.h"
 #include "trc-copies.h"
+#include "trc-dialects.h"
 #include "trc-discover.h"
 #include "trc-file-set.h"
 #include "trc-host-names.h"
@@ -269,6 +270,7 @@ import_input (Load *load, const TrcInput *input, gboolean *is_read, GError **err
     .job = load->job,
     .file_name = input->name,
     .layout = load->options->otlp_layout,
+    .choose_dialect = trc_dialect_choose,
   };
   g_autoptr (TrcSource) stored = open_input (load, input, error);
   g_autoptr (TrcSource) source = NULL;

@@ -7,6 +7,7 @@ core_sources += files(
   'trc-facts-read.c',
   'trc-facts.c',
   'trc-file.c',
+  'trc-flows.c',
   'trc-gather.c',
   'trc-lane-tree.c',
   'trc-lanes-build.c',

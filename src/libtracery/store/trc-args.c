@@ -16,6 +16,17 @@ trc_key_find (const TrcKeyName *keys, const char *name, gsize size)
   return TRC_KEY_OTHER;
 }
 
+const TrcArg *
+trc_args_find_name (const TrcArgs *args, const char *name)
+{
+  const TrcArg *found = NULL;
+
+  TRC_VEC_FOREACH (arg, &args->list)
+    if (arg->name_size == strlen (name) && memcmp (arg->name, name, arg->name_size) == 0)
+      found = arg;
+  return found;
+}
+
 void
 trc_args_clear (TrcArgs *args)
 {

@@ -75,6 +75,9 @@ typedef struct
 
 /* Looks through a list that ends with an entry without a name. */
 TrcKey trc_key_find (const TrcKeyName *keys, const char *name, gsize size);
+
+/* The last argument with a name, or NULL. For those that have no key. */
+const TrcArg *trc_args_find_name (const TrcArgs *args, const char *name);
 void trc_args_clear (TrcArgs *args);
 
 /* Arguments refer to shared texts, so a few bytes of file can stand for gigabytes of copies. */

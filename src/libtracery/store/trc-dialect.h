@@ -118,8 +118,28 @@ typedef void (*TrcDetailFunc) (gpointer data,
                                const char *label,
                                const char *value);
 
+/* What tells the recorder of a file whose format is written by many. The lists end with NULL. */
+typedef struct
+{
+  const TrcArgs *header;
+  const char *const *process_names;
+  const char *const *categories;
+} TrcRecording;
+
+typedef struct
+{
+  char *device;       /* its name, for the caller to free */
+  gboolean is_stream; /* what the file calls a thread */
+} TrcPlacement;
+
+/* A recorder that has no ops needs few of these, and leaves the others NULL. */
 struct _TrcDialect
 {
+  gboolean (*claims) (const TrcRecording *recording);
+
+  /* The device of a process's events of one category. Without this, each process is a device. */
+  TrcPlacement (*place_events) (const char *category, const char *process);
+
   const TrcKeyName *keys;
   const char *region_name; /* of the span from a region's start to its stop */
 

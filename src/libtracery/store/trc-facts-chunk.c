@@ -4,6 +4,8 @@
 
 #include "trc-facts-private.h"
 
+#include "base/trc-search.h"
+
 #define FETCH_AHEAD 8
 
 typedef struct
@@ -13,6 +15,8 @@ typedef struct
   TrcFactsWorker *worker;
   const TrcTrack *track;
   TrcTrackFacts *whole; /* of the track */
+  const TrcLinkEnds *flow_ends;
+  gsize next_flow_end;
 } Reading;
 
 static guint32
@@ -193,6 +197,35 @@ note_rare (Reading *self, guint32 event, guint32 roles, TrcRecordFacts *read)
 }
 
 static inline gboolean
+note_flow_ends (Reading *self, guint32 event)
+{
+  for (; self->next_flow_end < self->flow_ends->len; self->next_flow_end++)
+    {
+      const TrcLinkEnd *end = &self->flow_ends->data[self->next_flow_end];
+
+      if (end->event != event)
+        break;
+      if (!trc_link_writer_add (&self->worker->links, &self->chunk->facts.links, event, end, 1))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* An export has written each link as a flow, and a link of its arguments would be a second one. */
+static void
+drop_exported_ends (TrcRecordFacts *read)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < read->n_ends; i++)
+    if (read->ends[i].kind == TRC_LINK_RUN)
+      read->ends[n_kept++] = read->ends[i];
+
+  read->n_ends = n_kept;
+}
+
+static inline gboolean
 note_event (Reading *self,
             guint32 event,
             TrcKindNote *note,
@@ -214,6 +247,10 @@ note_event (Reading *self,
     note_own_time (self, event, read);
   if ((read->has & rare_facts || roles & rare_roles) && !note_rare (self, event, roles, read))
     return FALSE;
+  if (!note_flow_ends (self, event))
+    return FALSE;
+  if (self->track->device->host->is_export)
+    drop_exported_ends (read);
   if (read->n_ends == 0)
     return TRUE;
   if (!note_consumer (self, event, kind, read))
@@ -221,6 +258,28 @@ note_event (Reading *self,
 
   return trc_link_writer_add (&self->worker->links, &self->chunk->facts.links, event, read->ends,
                               read->n_ends);
+}
+
+static inline gboolean
+read_record (Reading *self, guint64 tag, TrcRecord *record, TrcRecordFacts *read, GError **error)
+{
+  const TrcDevice *device = self->track->device;
+  TrcReader *reader = &self->worker->reader;
+
+  read->has = 0;
+  read->n_ends = 0;
+  if (device->host->dialect->read_record == NULL)
+    return TRUE;
+
+  if (self->pass->kinds[device->number][trc_tag_kind (tag)].has_record_keys)
+    record->args = trc_reader_read_all (reader, device, tag, error);
+  else
+    record->args = trc_reader_read_own (reader, device, tag, error);
+  if (record->args == NULL)
+    return FALSE;
+
+  device->host->dialect->read_record (record, read);
+  return TRUE;
 }
 
 gboolean
@@ -232,7 +291,7 @@ trc_chunk_read (TrcChunk *chunk,
 {
   const TrcTrack *track = chunk->facts.track;
   const TrcDevice *device = track->device;
-  const TrcDialect *dialect = device->host->dialect;
+  const TrcLinkEnds *flow_ends = &pass->flow_ends[track->number];
   TrcKindNote *kinds = pass->kinds[device->number];
   TrcRecord record = { .event.track = track, .resolver = &worker->resolver };
   TrcRecordFacts read = { 0 };
@@ -242,6 +301,9 @@ trc_chunk_read (TrcChunk *chunk,
     .worker = worker,
     .track = track,
     .whole = &pass->facts->tracks[track->number],
+    .flow_ends = flow_ends,
+    .next_flow_end =
+        TRC_LOWER_BOUND (i, 0, flow_ends->len, flow_ends->data[i].event < chunk->first),
   };
 
   for (guint32 i = chunk->first; i < chunk->end; i++, tags++)
@@ -258,18 +320,10 @@ trc_chunk_read (TrcChunk *chunk,
           trc_window_prefetch (&worker->reader.events, trc_tag_offset (tags[FETCH_AHEAD]));
         }
 
-      if (kind->has_record_keys)
-        record.args = trc_reader_read_all (&worker->reader, device, *tags, error);
-      else
-        record.args = trc_reader_read_own (&worker->reader, device, *tags, error);
-      if (record.args == NULL)
-        return FALSE;
-
       record.event.index = i;
       record.kind = &track->kinds[trc_tag_kind (*tags)];
-      read.has = 0;
-      read.n_ends = 0;
-      dialect->read_record (&record, &read);
+      if (!read_record (&self, *tags, &record, &read, error))
+        return FALSE;
       if (!note_event (&self, i, kind, record.kind, &read))
         return trc_fail_memory (error);
     }

@@ -4,6 +4,7 @@
 
 #include "base/trc-sort.h"
 #include "trc-facts.h"
+#include "trc-flows.h"
 #include "trc-gather.h"
 #include "trc-op-census.h"
 
@@ -39,7 +40,8 @@ typedef struct
 {
   TrcFacts *facts;
   GCancellable *cancellable;
-  TrcKindNote **kinds; /* by device */
+  TrcKindNote **kinds;    /* by device */
+  TrcLinkEnds *flow_ends; /* by track */
   TrcOpCensus census;
   GMutex lock; /* guards the pool of the facts */
 } TrcFactsPass;

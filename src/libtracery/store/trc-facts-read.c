@@ -44,6 +44,10 @@ work_clear (Work *work)
   for (gsize i = 0; i < work->pass.facts->store->devices.len; i++)
     g_free (work->pass.kinds[i]);
 
+  for (gsize i = 0; work->pass.flow_ends != NULL && i < work->pass.facts->store->tracks.len; i++)
+    trc_vec_clear (&work->pass.flow_ends[i]);
+
+  g_free (work->pass.flow_ends);
   g_free (work->pass.kinds);
   g_free (work->workers);
   trc_vec_clear (&work->chunks);
@@ -75,6 +79,16 @@ note_kinds (gsize index, guint worker, gpointer data, GError **error)
     }
 
   return TRUE;
+}
+
+static gboolean
+link_flows (gsize index, guint worker, gpointer data, GError **error)
+{
+  TrcFactsPass *pass = data;
+  const TrcStore *store = pass->facts->store;
+
+  return trc_flows_link (store, store->hosts->pdata[index], pass->flow_ends, pass->cancellable,
+                         error);
 }
 
 /* A column's pages cost nothing until something is written there. */
@@ -149,7 +163,8 @@ plan (Work *work, GError **error)
 
   facts->tracks = trc_new0 (TrcTrackFacts, store->tracks.len);
   facts->hosts = trc_new0 (TrcHostFacts, store->hosts->len);
-  if (facts->tracks == NULL || facts->hosts == NULL)
+  work->pass.flow_ends = trc_new0 (TrcLinkEnds, store->tracks.len);
+  if (facts->tracks == NULL || facts->hosts == NULL || work->pass.flow_ends == NULL)
     return trc_fail_memory (error);
 
   TRC_VEC_FOREACH (device, &store->devices)
@@ -288,6 +303,8 @@ run (Work *work, const TrcStore *debug, GError **error)
   if (!plan (work, error))
     return FALSE;
   if (!trc_parallel (facts->store->devices.len, note_kinds, work, cancellable, error))
+    return FALSE;
+  if (!trc_parallel (facts->store->hosts->len, link_flows, &work->pass, cancellable, error))
     return FALSE;
   if (!trc_parallel (work->stretches.len, read_stretch, work, cancellable, error))
     return FALSE;

@@ -18,6 +18,21 @@ get_presence (guint kind, guint sides)
   return sides << (2 * kind);
 }
 
+const char *
+trc_link_kind_get_name (TrcLinkKind kind)
+{
+  static const char *const names[TRC_N_LINK_KINDS] = {
+    [TRC_LINK_LAUNCH] = "launch",
+    [TRC_LINK_PRODUCER] = "producer",
+    [TRC_LINK_PROGRAM_LAUNCH] = "tpu-launch",
+    [TRC_LINK_FLOW] = "flow",
+    [TRC_LINK_RUN] = "run",
+    [TRC_LINK_ARROW] = "flow",
+  };
+
+  return names[kind];
+}
+
 void
 trc_link_list_clear (TrcLinkList *list)
 {
@@ -128,12 +143,17 @@ TrcLinkCursor
 trc_link_cursor_near (const TrcLinkList *list, guint32 event)
 {
   gsize later = TRC_LOWER_BOUND (i, 0, list->len, list->data[i].first_event <= event);
+  gsize first = later;
 
   if (later == 0)
     return (TrcLinkCursor){ 0 };
 
+  do
+    first--;
+  while (first > 0 && list->data[first].first_event == event);
+
   return (TrcLinkCursor){
-    .next_block = list->data + later - 1,
+    .next_block = list->data + first,
     .end_block = list->data + later,
     .wanted = G_MAXUINT,
   };

@@ -10,9 +10,12 @@ typedef enum
   TRC_LINK_PRODUCER,       /* work that is handed to another thread */
   TRC_LINK_PROGRAM_LAUNCH, /* a host's call, and the run of a program that it enqueued */
   TRC_LINK_FLOW,           /* a chain in the order of time */
-  TRC_LINK_RUN, /* a host's call, and the ops whose run has the key; these have no ends */
+  TRC_LINK_RUN,   /* a host's call, and the ops whose run has the key; these have no ends */
+  TRC_LINK_ARROW, /* two neighbours in a flow that is recorded apart from its events */
   TRC_N_LINK_KINDS,
 } TrcLinkKind;
+
+const char *trc_link_kind_get_name (TrcLinkKind kind);
 
 typedef enum
 {
@@ -57,7 +60,7 @@ typedef struct
   guint8 bytes[2 * TRC_LINK_BLOCK_SIZE];
 } TrcLinkWriter;
 
-/* Adds all the ends of one event. These give FALSE when memory runs out. */
+/* Adds up to a dozen ends of one event. These give FALSE when memory runs out. */
 gboolean trc_link_writer_add (TrcLinkWriter *writer,
                               TrcLinkList *list,
                               guint32 event,
@@ -79,7 +82,7 @@ typedef struct
 
 TrcLinkCursor trc_link_cursor (const TrcLinkList *list, TrcLinkKind kind, TrcLinkSide sides);
 
-/* For the ends of every kind in the one block that may hold those of an event. */
+/* For the ends of every kind in the blocks that may hold those of an event. */
 TrcLinkCursor trc_link_cursor_near (const TrcLinkList *list, guint32 event);
 
 /* Moves on, and sets `end`. Gives FALSE when there are no more. */

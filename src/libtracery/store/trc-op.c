@@ -58,6 +58,8 @@ trc_resolver_describe (TrcResolver *resolver, TrcEventRef event, TrcOp *op, GErr
     .name = trc_strings_add_text (resolver->stacks->strings, name),
     .occupancy = -1,
   };
+  if (device->host->dialect->describe_op == NULL)
+    return trc_stacks_check (resolver->stacks, error);
   if (!device->host->dialect->describe_op (resolver, event, op, error))
     return FALSE;
 

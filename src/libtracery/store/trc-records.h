@@ -13,21 +13,34 @@ typedef enum
   TRC_FLOW_FINISH,
 } TrcFlowPhase;
 
+/* Which event of its track a point belongs to. */
+typedef enum
+{
+  TRC_BINDS_ENCLOSING, /* the innermost that holds its time */
+  TRC_BINDS_NEXT,      /* the next that starts */
+  TRC_BINDS_TAG,       /* the one with its tag that starts then */
+} TrcFlowBinding;
+
 /* A point on a track through which a flow passes. */
 typedef struct
 {
   const TrcTrack *track;
-  const char *category;
-  guint64 key; /* a hash of the category and the flow's id */
+  guint64 key; /* a hash of the flow's category and id */
   gint64 time_ps;
-  TrcFlowPhase phase;
-  gboolean binds_to_next; /* and not to the event that holds the point */
+  guint64 tag;
+  guint8 phase;   /* TrcFlowPhase */
+  guint8 binding; /* TrcFlowBinding */
+  guint8 kind;    /* TrcLinkKind */
 } TrcFlowPoint;
+
+/* In the place of an event's id, for a sample. */
+#define TRC_NO_EVENT G_MAXUINT64
 
 /* A value of a series, which holds until the next. */
 typedef struct
 {
   const char *series;
+  const char *unit; /* may be empty */
   gint64 time_ps;
   double value;
 } TrcCounterSample;

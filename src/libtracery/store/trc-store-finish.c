@@ -49,6 +49,9 @@ describe_kinds (gsize index, guint worker, gpointer data, GError **error)
   const TrcStore *store = data;
   TrcDevice *device = store->devices.data[index];
 
+  if (device->host->dialect->describe_kind == NULL)
+    return TRUE;
+
   TRC_VEC_FOREACH (kind, &device->kinds)
     device->host->dialect->describe_kind (kind);
 
@@ -63,7 +66,11 @@ assign_roles (TrcStore *store, GCancellable *cancellable, GError **error)
       TrcDevice *device = *item;
       TrcHost *host = store->hosts->pdata[device->host->number];
 
-      host->dialect->describe_device (host, device);
+      if (host->dialect->describe_device != NULL)
+        host->dialect->describe_device (host, device);
+      if (host->dialect->describe_track == NULL)
+        continue;
+
       TRC_VEC_FOREACH (track, &device->tracks)
         host->dialect->describe_track (*track);
     }

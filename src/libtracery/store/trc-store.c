@@ -17,6 +17,7 @@ free_host (gpointer data)
   if (host->dialect_data != NULL)
     host->dialect->free_host_data (host->dialect_data);
   trc_source_unref (host->source);
+  trc_args_clear (&host->header);
   trc_vec_clear (&host->flow_points);
   g_free (host);
 }
@@ -79,7 +80,9 @@ trc_store_unref (TrcStore *store)
 TrcHost *
 trc_store_add_host (TrcStore *store, const char *file_name, TrcSource *source)
 {
-  static const char *const suffixes[] = { ".gz", ".zst", ".pb", ".json", ".xplane", ".trace", ".pt" };
+  static const char *const suffixes[] = {
+    ".gz", ".zst", ".pb", ".json", ".xplane", ".trace", ".pt"
+  };
   g_autofree char *name = g_path_get_basename (file_name);
   TrcHost *host = g_new0 (TrcHost, 1);
 

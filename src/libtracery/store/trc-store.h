@@ -28,7 +28,9 @@ typedef struct
   gint64 shift_ps;           /* from the file's zero to the document's origin */
   const TrcDialect *dialect; /* what its recorder meant */
   gpointer dialect_data;
+  TrcArgs header; /* what the file says of itself; the texts are in the pool */
   TRC_VEC (TrcFlowPoint) flow_points;
+  gboolean is_export; /* Tracery wrote it, so its flows are all its links */
 } TrcHost;
 
 /* How a format reads arguments back from its file. Reading appends to `args`, whose

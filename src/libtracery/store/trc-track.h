@@ -52,6 +52,7 @@ typedef struct
   const char *name;      /* the display name, else the name */
   const char *long_name; /* the name, where there is a display name too; else NULL */
   const char *label;     /* what the timeline writes on the event */
+  const char *category;  /* where the format has them; else NULL */
   guint64 args_offset;   /* of the shared arguments in the file; 0 for none */
   guint32 name_id;
   guint32 color;

@@ -284,7 +284,19 @@ describe_kind (TrcKind *kind)
     kind->roles |= XLA_KIND_NODE;
 }
 
+/* In JSON, processes keep the names of their planes. */
+static gboolean
+claims (const TrcRecording *recording)
+{
+  for (const char *const *name = recording->process_names; *name != NULL; name++)
+    if (g_str_has_prefix (*name, "/host:") || g_str_has_prefix (*name, "/device:"))
+      return TRUE;
+
+  return FALSE;
+}
+
 const TrcDialect trc_dialect_xla = {
+  .claims = claims,
   .keys = keys,
   .region_name = "ThreadpoolListener::Region",
   .describe_device = describe_device,

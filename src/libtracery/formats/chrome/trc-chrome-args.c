@@ -30,6 +30,31 @@ trc_chrome_tables_unref (TrcChromeTables *tables)
   g_atomic_rc_box_release_full (tables, clear_tables);
 }
 
+/* Where the key of a name is, or would be. The table is never more than half full. */
+TRC_JSON_INLINE gsize
+find_slot (const TrcChromeTables *tables, const char *name, gsize size)
+{
+  gsize slot = size > 0 ? size * 37 + (gsize) (guchar) name[0] * 11 + (guchar) name[size - 1] : 0;
+
+  for (;; slot++)
+    {
+      const TrcKeyName *key = tables->keys[slot % TRC_CHROME_KEY_SLOTS];
+
+      if (key == NULL || (key->size == size && memcmp (key->name, name, size) == 0))
+        return slot % TRC_CHROME_KEY_SLOTS;
+    }
+}
+
+void
+trc_chrome_tables_add_keys (TrcChromeTables *tables, const TrcKeyName *keys)
+{
+  for (const TrcKeyName *key = keys; key != NULL && key->name != NULL; key++)
+    {
+      g_assert (key - keys < TRC_CHROME_KEY_SLOTS / 2 - TRC_KEY_FIRST_OF_DIALECT);
+      tables->keys[find_slot (tables, key->name, key->size)] = key;
+    }
+}
+
 guint32
 trc_chrome_add_text (TrcStrings *strings, const char *text, gsize size)
 {
@@ -42,17 +67,6 @@ trc_chrome_add_text (TrcStrings *strings, const char *text, gsize size)
   if (plain == NULL)
     return TRC_NONE;
   return trc_strings_add (strings, plain, trc_json_unescape (text, size, plain));
-}
-
-const TrcArg *
-trc_chrome_find_arg (const TrcArgs *args, const char *name)
-{
-  const TrcArg *found = NULL;
-
-  TRC_VEC_FOREACH (arg, &args->list)
-    if (arg->name_size == strlen (name) && memcmp (arg->name, name, arg->name_size) == 0)
-      found = arg;
-  return found;
 }
 
 TRC_JSON_INLINE void
@@ -92,6 +106,7 @@ trc_chrome_make_arg (const TrcJsonValue *value)
 TRC_JSON_INLINE gboolean
 add_arg (const TrcChromeTables *tables, TrcArgs *args, TrcJsonValue key, TrcJsonValue value)
 {
+  const TrcKeyName *known = tables->keys[find_slot (tables, key.text, key.size)];
   TrcArg *arg;
 
   if (!trc_vec_reserve (&args->list, args->list.len + 1))
@@ -100,7 +115,7 @@ add_arg (const TrcChromeTables *tables, TrcArgs *args, TrcJsonValue key, TrcJson
   arg = &args->list.data[args->list.len];
   arg->name = key.text;
   arg->name_size = (guint32) key.size;
-  arg->key = (guint8) trc_key_from_name (key.text, key.size);
+  arg->key = known != NULL ? (guint8) known->key : TRC_KEY_OTHER;
   set_value (arg, value);
   trc_args_accept (args);
   return TRUE;

@@ -38,7 +38,7 @@ find_origin (const TrcChromeScan *scan)
 static gint64
 read_header_time (const TrcChromeScan *scan, const char *name)
 {
-  const TrcArg *arg = trc_chrome_find_arg (&scan->header, name);
+  const TrcArg *arg = trc_args_find_name (&scan->header, name);
   gint64 time = 0;
 
   if (arg != NULL)

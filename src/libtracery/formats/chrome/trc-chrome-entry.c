@@ -5,7 +5,7 @@
 #include "trc-chrome-private.h"
 
 /* Enough for the longest key that is read, with every letter escaped. */
-#define MAX_KEY_SIZE 24
+#define MAX_KEY_SIZE 30
 
 static TrcPhase
 read_phase (TrcJsonValue value)
@@ -69,6 +69,16 @@ take (TrcJsonValue *field, const TrcJsonValue *value)
     *field = *value;
 }
 
+/* A program that keeps all numbers as doubles writes 7 as 7.0. */
+TRC_JSON_INLINE void
+take_id (TrcJsonValue *field, const TrcJsonValue *value)
+{
+  take (field, value);
+  if (value->type == TRC_JSON_NUMBER && value->size > 2 &&
+      G_UNLIKELY (memcmp (value->text + value->size - 2, ".0", 2) == 0))
+    field->size -= 2;
+}
+
 TRC_JSON_INLINE void
 take_member (TrcChromeEntry *entry, const TrcJsonValue *key, const TrcJsonValue *value)
 {
@@ -77,15 +87,15 @@ take_member (TrcChromeEntry *entry, const TrcJsonValue *key, const TrcJsonValue 
   else if (trc_json_equals (key, "ts"))
     take (&entry->time, value);
   else if (trc_json_equals (key, "id"))
-    take (&entry->texts[TRC_TEXT_ID], value);
+    take_id (&entry->texts[TRC_TEXT_ID], value);
   else if (trc_json_equals (key, "bp"))
     entry->binds_to_enclosing = trc_json_equals (value, "e");
   else if (trc_json_equals (key, "cat"))
     take (&entry->texts[TRC_TEXT_CATEGORY], value);
   else if (trc_json_equals (key, "pid"))
-    take (&entry->texts[TRC_TEXT_PID], value);
+    take_id (&entry->texts[TRC_TEXT_PID], value);
   else if (trc_json_equals (key, "tid"))
-    take (&entry->texts[TRC_TEXT_TID], value);
+    take_id (&entry->texts[TRC_TEXT_TID], value);
   else if (trc_json_equals (key, "dur"))
     take (&entry->duration, value);
   else if (trc_json_equals (key, "id2"))
@@ -94,6 +104,8 @@ take_member (TrcChromeEntry *entry, const TrcJsonValue *key, const TrcJsonValue 
     take (&entry->texts[TRC_TEXT_NAME], value);
   else if (trc_json_equals (key, "args"))
     take (&entry->args, value);
+  else if (trc_json_equals (key, "async"))
+    entry->is_async = trc_json_equals (value, "true");
 }
 
 gboolean
@@ -116,6 +128,7 @@ trc_chrome_read_entry (TrcJson *cursor, TrcChromeEntry *entry)
   entry->phase = TRC_PHASE_NONE;
   entry->has_global_id = FALSE;
   entry->binds_to_enclosing = FALSE;
+  entry->is_async = FALSE;
 
   trc_json_enter (&json, '{');
   while (trc_json_next_member (&json, &key) && trc_json_read (&json, &value))
@@ -209,7 +222,7 @@ has_form (const TrcChromeForms *forms, const TrcChromeEntry *entry, const TrcChr
   const char *text = forms->bytes.data + form->first_byte;
 
   if (form->phase != entry->phase || form->has_global_id != entry->has_global_id ||
-      form->binds_to_enclosing != entry->binds_to_enclosing)
+      form->binds_to_enclosing != entry->binds_to_enclosing || form->is_async != entry->is_async)
     return FALSE;
 
   for (guint i = 0; i < count_texts (entry); i++)
@@ -230,6 +243,7 @@ insert_form (TrcChromeForms *forms, const TrcChromeEntry *entry, guint64 hash)
     .phase = (guint8) entry->phase,
     .has_global_id = (guint8) entry->has_global_id,
     .binds_to_enclosing = (guint8) entry->binds_to_enclosing,
+    .is_async = (guint8) entry->is_async,
   };
 
   for (guint i = 0; i < count_texts (entry); i++)

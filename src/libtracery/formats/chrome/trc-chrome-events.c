@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* From rows to events, flow points and counter samples. */
+/* From rows to events, with begins and ends paired. */
 
 #include "trc-chrome-private.h"
 
 #include "base/trc-sort.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 /* A begin, whose event is already on its track, or an end. */
 typedef struct
@@ -47,19 +46,14 @@ static gboolean
 is_async (const TrcChromeForm *form)
 {
   return form->phase == TRC_PHASE_ASYNC_BEGIN || form->phase == TRC_PHASE_ASYNC_END ||
-         form->phase == TRC_PHASE_ASYNC_INSTANT;
+         form->phase == TRC_PHASE_ASYNC_INSTANT ||
+         (form->phase == TRC_PHASE_COMPLETE && form->is_async);
 }
 
 static guint64
 make_tag (guint32 kind, guint64 place, gboolean async)
 {
   return trc_tag (kind, place) | (async ? TRC_TAG_ASYNC : 0);
-}
-
-static gint64
-get_time (Builder *self, const TrcChromeRow *row)
-{
-  return CLAMP (trc_chrome_get_time (&self->importer->clock, row), TRC_TIME_MIN, TRC_TIME_MAX);
 }
 
 static void
@@ -71,8 +65,8 @@ add_event (Builder *self, const TrcChromeForm *form, const TrcChromeRow *row)
 
   if (!trc_clamp_span (&start_ps, &duration_ps))
     self->n_clamped++;
-  trc_track_set (track, track->n_events, start_ps, duration_ps,
-                 make_tag (form->kind, row->place, is_async (form)));
+  self->importer->last_tag = make_tag (form->kind, row->place, is_async (form));
+  trc_track_set (track, track->n_events, start_ps, duration_ps, self->importer->last_tag);
   track->n_events++;
 }
 
@@ -90,7 +84,8 @@ find_group (const TrcChromeForm *form, const TrcChromeRow *row)
 static gboolean
 add_mark (Builder *self, const TrcChromeForm *form, const TrcChromeRow *row, GError **error)
 {
-  TrcSortItem item = { .key = trc_sort_key (get_time (self, row)), .value = self->marks.len };
+  gint64 time_ps = trc_chrome_get_time_in_range (&self->importer->clock, row);
+  TrcSortItem item = { .key = trc_sort_key (time_ps), .value = self->marks.len };
   Mark mark = {
     .place = row->place,
     .kind = form->kind,
@@ -171,80 +166,7 @@ pair_marks (Builder *self, GError **error)
 }
 
 static gboolean
-add_flow_point (Builder *self, const TrcChromeForm *form, const TrcChromeRow *row, GError **error)
-{
-  TrcChromeImporter *importer = self->importer;
-  guint32 track = importer->threads.data[form->thread].row;
-  TrcFlowPoint point = {
-    .category = trc_strings_get (importer->strings, form->texts[TRC_TEXT_CATEGORY]),
-    .key = trc_mix (row->id + form->texts[TRC_TEXT_CATEGORY]),
-    .time_ps = get_time (self, row),
-    .phase = TRC_FLOW_STEP,
-    .binds_to_next = form->phase == TRC_PHASE_FLOW_FINISH && !form->binds_to_enclosing,
-  };
-
-  /* A thread without events has nothing to link. */
-  if (track == TRC_NONE)
-    return TRUE;
-
-  if (form->phase == TRC_PHASE_FLOW_START)
-    point.phase = TRC_FLOW_START;
-  else if (form->phase == TRC_PHASE_FLOW_FINISH)
-    point.phase = TRC_FLOW_FINISH;
-  point.track = importer->tracks.data[track].track;
-  if (!trc_vec_push (&importer->host->flow_points, point))
-    return trc_fail_memory (error);
-  return TRUE;
-}
-
-/* The counter's name, its id if it has one, and the argument's name. */
-static const char *
-name_series (TrcStrings *strings, const TrcChromeForm *form, const TrcArg *arg)
-{
-  g_autoptr (GString) name = g_string_new (trc_strings_get (strings, form->texts[TRC_TEXT_NAME]));
-
-  if (form->texts[TRC_TEXT_ID] != 0)
-    g_string_append_printf (name, "[%s]", trc_strings_get (strings, form->texts[TRC_TEXT_ID]));
-  if (name->len > 0 && arg->name_size > 0)
-    g_string_append_c (name, ' ');
-  g_string_append_len (name, arg->name, arg->name_size);
-  return trc_strings_get (strings, trc_strings_add (strings, name->str, name->len));
-}
-
-static gboolean
-add_samples (Builder *self, const TrcChromeForm *form, const TrcChromeRow *row, GError **error)
-{
-  TrcChromeImporter *importer = self->importer;
-  TrcCounterSample sample = { .time_ps = get_time (self, row) };
-  TrcDevice *device = NULL;
-
-  if (row->place == TRC_NO_ARGS)
-    return TRUE;
-
-  trc_args_reset (&importer->args);
-  if (!trc_chrome_read_args (importer->tables, &importer->window, row->place, &importer->args,
-                             error))
-    return FALSE;
-
-  TRC_VEC_FOREACH (arg, &importer->args.list)
-    {
-      if (!trc_arg_to_real (arg, &sample.value) || !isfinite (sample.value))
-        continue;
-
-      if (device == NULL)
-        device = trc_chrome_ensure_device (importer, form, error);
-      if (device == NULL)
-        return FALSE;
-
-      sample.series = name_series (importer->strings, form, arg);
-      if (!trc_vec_push (&device->samples, sample))
-        return trc_fail_memory (error);
-    }
-  return TRUE;
-}
-
-static gboolean
-add_row (Builder *self, const TrcChromeForm *form, const TrcChromeRow *row, GError **error)
+add_row (Builder *self, TrcChromeForm *form, const TrcChromeRow *row, GError **error)
 {
   switch (form->phase)
     {
@@ -261,9 +183,9 @@ add_row (Builder *self, const TrcChromeForm *form, const TrcChromeRow *row, GErr
     case TRC_PHASE_FLOW_START:
     case TRC_PHASE_FLOW_STEP:
     case TRC_PHASE_FLOW_FINISH:
-      return add_flow_point (self, form, row, error);
+      return trc_chrome_add_flow_point (self->importer, form, row, error);
     case TRC_PHASE_COUNTER:
-      return add_samples (self, form, row, error);
+      return trc_chrome_add_samples (self->importer, form, row, error);
     default:
       return TRUE;
     }

@@ -27,27 +27,34 @@ importer_clear (TrcChromeImporter *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcChromeImporter, importer_clear)
 
-static gboolean
-find_rank (const TrcArgs *header, guint64 *rank)
+/* A member of an object in the header. */
+static TrcJsonValue
+find_member (const TrcArgs *header, const char *object_name, const char *name)
 {
-  const TrcArg *arg = trc_chrome_find_arg (header, "distributedInfo");
-  TrcJsonValue info, member;
+  const TrcArg *arg = trc_args_find_name (header, object_name);
+  TrcJsonValue object = { 0 };
 
-  if (arg == NULL || arg->type != TRC_ARG_TEXT || *arg->text != '{')
-    return FALSE;
+  if (arg != NULL && arg->type == TRC_ARG_TEXT && *arg->text == '{')
+    object = (TrcJsonValue){ .text = arg->text, .size = arg->size, .type = TRC_JSON_OBJECT };
+  return trc_json_find_member (&object, name);
+}
 
-  info = (TrcJsonValue){ .text = arg->text, .size = arg->size, .type = TRC_JSON_OBJECT };
-  member = trc_json_find_member (&info, "rank");
-  return trc_json_to_integer (&member, rank);
+static gboolean
+is_export (const TrcArgs *header)
+{
+  TrcJsonValue writer = find_member (header, "otherData", "writer");
+
+  return trc_json_equals (&writer, "Tracery");
 }
 
 static void
 name_host (TrcChromeImporter *self)
 {
-  const TrcArg *name = trc_chrome_find_arg (&self->scan.header, "host_name");
+  const TrcArg *name = trc_args_find_name (&self->host->header, "host_name");
+  TrcJsonValue member = find_member (&self->host->header, "distributedInfo", "rank");
   guint64 rank;
 
-  if (find_rank (&self->scan.header, &rank))
+  if (trc_json_to_integer (&member, &rank))
     self->host->name = trc_strings_get (
         self->strings, trc_strings_printf (self->strings, "rank %" G_GINT64_FORMAT, (gint64) rank));
   else if (name != NULL && name->type == TRC_ARG_TEXT && name->size > 0)
@@ -64,13 +71,15 @@ report_losses (TrcImport *import, const TrcChromeScan *scan)
                     import->file_name, (unsigned long long) trc_source_get_size (import->source));
 
   trc_import_warn_damaged (import, scan->damage);
-  trc_store_warn (import->store, "damaged", scan->excess.count,
-                  _ ("%s: entries past the limit of %d levels or %u MiB were left out, the first at byte %llu"),
-                  import->file_name, TRC_MAX_JSON_DEPTH, TRC_MAX_JSON_PIECE >> 20,
-                  (unsigned long long) scan->excess.first_offset);
-  trc_store_warn (import->store, "unsupported", scan->n_unsupported,
-                  _ ("%s: samples, objects, memory dumps and other entries that Tracery does not show were left out"),
-                  import->file_name);
+  trc_store_warn (
+      import->store, "damaged", scan->excess.count,
+      _ ("%s: entries past the limit of %d levels or %u MiB were left out, the first at byte %llu"),
+      import->file_name, TRC_MAX_JSON_DEPTH, TRC_MAX_JSON_PIECE >> 20,
+      (unsigned long long) scan->excess.first_offset);
+  trc_store_warn (
+      import->store, "unsupported", scan->n_unsupported,
+      _ ("%s: samples, objects, memory dumps and other entries that Tracery does not show were left out"),
+      import->file_name);
 }
 
 gboolean
@@ -98,8 +107,13 @@ trc_chrome_import (TrcImport *import, gsize slice_size, GError **error)
 
   self.clock = trc_chrome_find_clock (&self.scan);
   self.host->start_ns = self.clock.start_ns;
+  self.host->header = self.scan.header;
+  self.scan.header = (TrcArgs){ 0 };
+  self.host->is_export = is_export (&self.host->header);
   name_host (&self);
   report_losses (import, &self.scan);
+  if (!trc_chrome_survey (&self, error))
+    return FALSE;
   if (!trc_chrome_make_tracks (&self, error))
     return FALSE;
   return trc_chrome_make_events (&self, error);

@@ -6,7 +6,8 @@
 
 #define ENTRIES_KEY "traceEvents"
 #define HEAD_SIZE ((gsize) 64 << 10)
-/* Members are read in one piece up to this size. Larger ones, such as a system trace, are passed. */
+/* Members are read in one piece up to this size. Larger ones, such as a system trace, are passed.
+ */
 #define MAX_MEMBER_SIZE ((gsize) 4 << 20)
 #define MAX_HEADER_MEMBERS 256
 #define MAX_KEY_SIZE 64

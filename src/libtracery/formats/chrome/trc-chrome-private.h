@@ -52,6 +52,7 @@ typedef struct
   TrcPhase phase;
   gboolean has_global_id;
   gboolean binds_to_enclosing;
+  gboolean is_async; /* a complete span of Tracery's export may be */
 } TrcChromeEntry;
 
 /* The cursor is at its opening brace, and is left after the closing one. */
@@ -66,12 +67,15 @@ typedef struct
   guint8 phase;
   guint8 has_global_id;
   guint8 binds_to_enclosing;
+  guint8 is_async;
 
   /* Set after the scan. */
   guint32 texts[TRC_N_TEXTS]; /* in the store's pool */
   guint32 thread;
   guint32 row; /* its events' track, among the importer's */
   guint32 kind;
+  TrcDevice *device; /* NULL until it is needed */
+  gboolean is_stream;
   guint64 count;
 } TrcChromeForm;
 
@@ -185,17 +189,29 @@ trc_chrome_get_time (const TrcChromeClock *clock, const TrcChromeRow *row)
   return trc_add (trc_multiply (row->time_us - clock->origin_us, 1000000), row->time_ps);
 }
 
+static inline gint64
+trc_chrome_get_time_in_range (const TrcChromeClock *clock, const TrcChromeRow *row)
+{
+  gint64 time_ps = trc_chrome_get_time (clock, row);
+
+  return CLAMP (time_ps, TRC_TIME_MIN, TRC_TIME_MAX);
+}
+
+#define TRC_CHROME_KEY_SLOTS 256
+
 /* What a device's decoder needs; the devices of a file share it. */
 typedef struct
 {
   const TrcStrings *strings;
-  TrcIndex begins;          /* places of arguments whose event has more at its end */
+  const TrcKeyName *keys[TRC_CHROME_KEY_SLOTS]; /* a hash table */
+  TrcIndex begins;        /* places of arguments whose event has more at its end */
   TRC_VEC (guint64) ends; /* the places of those */
 } TrcChromeTables;
 
 extern const TrcDecoder trc_chrome_decoder;
 
 TrcChromeTables *trc_chrome_tables_new (const TrcStrings *strings);
+void trc_chrome_tables_add_keys (TrcChromeTables *tables, const TrcKeyName *keys);
 void trc_chrome_tables_unref (TrcChromeTables *tables);
 
 /* An argument without its name. The text is as it is written. */
@@ -206,9 +222,6 @@ gboolean trc_chrome_read_args (const TrcChromeTables *tables,
                                TrcArgs *args,
                                GError **error);
 
-/* The last argument with a name, or NULL. */
-const TrcArg *trc_chrome_find_arg (const TrcArgs *args, const char *name);
-
 /* Adds a text to a pool, with its escapes decoded. Gives TRC_NONE when memory has run out. */
 guint32 trc_chrome_add_text (TrcStrings *strings, const char *text, gsize size);
 
@@ -217,9 +230,11 @@ typedef struct
 {
   guint32 id;   /* its text */
   guint32 name; /* 0 for none */
+  gboolean is_number;
   gint64 sort_index;
-  guint32 process; /* of a thread */
-  guint32 row;     /* a thread's first track */
+  guint32 process;   /* of a thread */
+  guint32 row;       /* a thread's first track */
+  guint32 whole;     /* the thread whose track it continues, or TRC_NONE */
   TrcDevice *device; /* a process's own */
 } TrcChromeOwner;
 
@@ -247,15 +262,27 @@ typedef struct
   TRC_VEC (TrcDevice *) devices; /* those that are known by name */
   TRC_VEC (TrcChromeTrack) tracks;
   TrcIds kinds;
+  guint64 last_tag; /* of the event that was added last */
 } TrcChromeImporter;
+
+/* Takes in the forms and the metadata, and so finds the dialect. */
+gboolean trc_chrome_survey (TrcChromeImporter *self, GError **error);
 
 /* Makes the devices, tracks and kinds that the rows need. */
 gboolean trc_chrome_make_tracks (TrcChromeImporter *self, GError **error);
-TrcDevice *
-trc_chrome_ensure_device (TrcChromeImporter *self, const TrcChromeForm *form, GError **error);
+gboolean trc_chrome_place_form (TrcChromeImporter *self, TrcChromeForm *form, GError **error);
 
 /* Turns the rows into events, flow points and counter samples, and frees them. */
 gboolean trc_chrome_make_events (TrcChromeImporter *self, GError **error);
+
+gboolean trc_chrome_add_flow_point (TrcChromeImporter *self,
+                                    const TrcChromeForm *form,
+                                    const TrcChromeRow *row,
+                                    GError **error);
+gboolean trc_chrome_add_samples (TrcChromeImporter *self,
+                                 TrcChromeForm *form,
+                                 const TrcChromeRow *row,
+                                 GError **error);
 
 /* The format's importer. The size of the slices changes no result. */
 gboolean trc_chrome_import (TrcImport *import, gsize slice_size, GError **error);

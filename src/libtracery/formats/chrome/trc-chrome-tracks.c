@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* From pids, tids and metadata to devices, tracks and kinds, in the order of their first use. */
+/* From processes, threads and forms to devices, tracks and kinds, in the order of their first use.
+ */
 
 #include "trc-chrome-private.h"
 
@@ -10,125 +11,6 @@ static const char *
 get_text (const TrcChromeImporter *self, guint32 id)
 {
   return trc_strings_get (self->strings, id);
-}
-
-static gboolean
-parse_integer (const char *text, gint64 *value)
-{
-  TrcJsonValue number = { .text = text, .size = strlen (text) };
-  guint64 bits;
-
-  if (!trc_json_to_integer (&number, &bits))
-    return FALSE;
-  *value = (gint64) bits;
-  return TRUE;
-}
-
-/* Without a sort index it goes by its id, and last if that is no number. */
-static TrcChromeOwner
-make_owner (const TrcChromeImporter *self, guint32 id)
-{
-  TrcChromeOwner owner = { .id = id, .sort_index = G_MAXINT64, .row = TRC_NONE };
-
-  parse_integer (get_text (self, id), &owner.sort_index);
-  return owner;
-}
-
-/* Gives TRC_NONE when memory has run out. */
-static guint32
-ensure_thread (TrcChromeImporter *self, guint32 pid, guint32 tid)
-{
-  guint32 process = trc_index_add (&self->process_keys, pid);
-  guint32 thread = trc_index_add (&self->thread_keys, trc_pair (pid, tid));
-
-  if (process == TRC_NONE || thread == TRC_NONE)
-    return TRC_NONE;
-  if (process == self->processes.len && !trc_vec_push (&self->processes, make_owner (self, pid)))
-    return TRC_NONE;
-  if (thread == self->threads.len && !trc_vec_push (&self->threads, make_owner (self, tid)))
-    return TRC_NONE;
-
-  self->threads.data[thread].process = process;
-  return thread;
-}
-
-static gboolean
-use_form (TrcChromeImporter *self, const TrcChromeForms *forms, TrcChromeForm *form)
-{
-  const char *text = forms->bytes.data + form->first_byte;
-
-  for (guint i = 0; i < TRC_N_TEXTS; i++)
-    {
-      form->texts[i] = trc_chrome_add_text (self->strings, text, form->sizes[i]);
-      if (form->texts[i] == TRC_NONE)
-        return FALSE;
-      text += form->sizes[i];
-    }
-  form->thread = ensure_thread (self, form->texts[TRC_TEXT_PID], form->texts[TRC_TEXT_TID]);
-  if (form->thread == TRC_NONE)
-    return FALSE;
-  return trc_vec_push (&self->forms, form);
-}
-
-static void
-take_name (TrcChromeImporter *self, TrcChromeOwner *owner)
-{
-  const TrcArg *arg = trc_chrome_find_arg (&self->args, "name");
-  g_autofree char *name = arg != NULL ? trc_arg_to_text (arg) : g_strdup ("");
-
-  if (*g_strstrip (name) != '\0')
-    owner->name = trc_strings_add_text (self->strings, name);
-}
-
-static void
-take_sort_index (TrcChromeImporter *self, TrcChromeOwner *owner)
-{
-  const TrcArg *arg = trc_chrome_find_arg (&self->args, "sort_index");
-
-  if (arg != NULL)
-    trc_arg_to_integer (arg, &owner->sort_index);
-}
-
-static gboolean
-read_metadata (TrcChromeImporter *self, const TrcChromeForm *form, guint64 place, GError **error)
-{
-  const char *what = get_text (self, form->texts[TRC_TEXT_NAME]);
-  TrcChromeOwner *thread = &self->threads.data[form->thread];
-  TrcChromeOwner *process = &self->processes.data[thread->process];
-
-  if (place == TRC_NO_ARGS)
-    return TRUE;
-
-  trc_args_reset (&self->args);
-  if (!trc_chrome_read_args (self->tables, &self->window, place, &self->args, error))
-    return FALSE;
-
-  if (g_str_equal (what, "process_name"))
-    take_name (self, process);
-  else if (g_str_equal (what, "thread_name"))
-    take_name (self, thread);
-  else if (g_str_equal (what, "process_sort_index"))
-    take_sort_index (self, process);
-  else if (g_str_equal (what, "thread_sort_index"))
-    take_sort_index (self, thread);
-  return TRUE;
-}
-
-/* Counts the rows of each form, and takes in the metadata. */
-static gboolean
-survey_slice (TrcChromeImporter *self, const TrcChromeSlice *slice, GError **error)
-{
-  TRC_VEC_FOREACH (row, &slice->rows)
-    {
-      TrcChromeForm *form = trc_chrome_get_form (slice, row);
-
-      if (G_UNLIKELY (form->count == 0) && !use_form (self, slice->forms, form))
-        return trc_fail_memory (error);
-      if (form->phase == TRC_PHASE_METADATA && !read_metadata (self, form, row->place, error))
-        return FALSE;
-      form->count++;
-    }
-  return !g_cancellable_set_error_if_cancelled (self->import->job->cancellable, error);
 }
 
 static TrcDevice *
@@ -166,54 +48,63 @@ ensure_named_device (TrcChromeImporter *self, const char *name, GError **error)
   return self->devices.data[number];
 }
 
-static char *
-place_events (TrcChromeImporter *self, const char *category, const char *pid)
+static TrcDevice *
+ensure_own_device (TrcChromeImporter *self, TrcChromeOwner *process, GError **error)
 {
-  static const char *const gpu[] = { "kernel", "Kernel", "gpu_memcpy", "Memcpy", "gpu_memset", "Memset", "gpu_user_annotation", "cuda_sync", "cuda_profiler_range", NULL };
-  if (trc_chrome_find_arg (&self->scan.header, "schemaVersion") == NULL && trc_chrome_find_arg (&self->scan.header, "distributedInfo") == NULL && trc_strings_find (self->strings, "cpu_op") == TRC_NONE)
-    return NULL;
-  return g_strv_contains (gpu, category) ? g_strconcat ("/device:GPU:", pid, NULL) : g_strdup ("/host:CPU");
-}
-
-TrcDevice *
-trc_chrome_ensure_device (TrcChromeImporter *self, const TrcChromeForm *form, GError **error)
-{
-  TrcChromeOwner *process = &self->processes.data[self->threads.data[form->thread].process];
-  const char *pid = get_text (self, process->id);
-  g_autofree char *name = place_events (self, get_text (self, form->texts[TRC_TEXT_CATEGORY]), pid);
-
-  if (name != NULL)
-    return ensure_named_device (self, name, error);
-
   if (process->name == 0)
-    process->name = trc_strings_printf (self->strings, "Process %s", pid);
+    process->name = trc_strings_printf (self->strings, "Process %s", get_text (self, process->id));
   if (process->device == NULL)
     process->device = add_device (self, process->name, process->sort_index, error);
   return process->device;
 }
 
-static const char *
-name_track (TrcChromeImporter *self, const TrcDevice *device, const TrcChromeOwner *thread)
+gboolean
+trc_chrome_place_form (TrcChromeImporter *self, TrcChromeForm *form, GError **error)
 {
+  const TrcDialect *dialect = self->host->dialect;
+  TrcChromeOwner *process = &self->processes.data[self->threads.data[form->thread].process];
+  TrcPlacement placement;
+
+  if (form->device != NULL)
+    return TRUE;
+
+  /* The processes of an export are devices already. */
+  if (dialect->place_events == NULL || self->host->is_export)
+    {
+      form->device = ensure_own_device (self, process, error);
+      return form->device != NULL;
+    }
+
+  placement = dialect->place_events (get_text (self, form->texts[TRC_TEXT_CATEGORY]),
+                                     get_text (self, process->id));
+  form->is_stream = placement.is_stream;
+  form->device = ensure_named_device (self, placement.device, error);
+  g_free (placement.device);
+  return form->device != NULL;
+}
+
+static const char *
+name_track (TrcChromeImporter *self, const TrcChromeForm *form, const TrcChromeOwner *thread)
+{
+  const char *word = form->is_stream ? "stream" : "thread";
   const char *tid = get_text (self, thread->id);
-  gint64 number;
 
   if (thread->name != 0)
     return get_text (self, thread->name);
-  if (!parse_integer (tid, &number))
+  if (!thread->is_number)
     return tid;
-  return get_text (self,
-                   trc_strings_printf (self->strings, "%s %s",
-                                       device->type == TRC_DEVICE_GPU ? "stream" : "thread", tid));
+  return get_text (self, trc_strings_printf (self->strings, "%s %s", word, tid));
 }
 
 static gboolean
-assign_track (TrcChromeImporter *self, TrcChromeForm *form, TrcDevice *device, GError **error)
+assign_track (TrcChromeImporter *self, TrcChromeForm *form, GError **error)
 {
+  TrcDevice *device = form->device;
   TrcChromeOwner *thread = &self->threads.data[form->thread];
+  guint32 whole = thread->whole != TRC_NONE ? thread->whole : form->thread;
   TrcChromeTrack *row;
 
-  form->row = trc_index_add (&self->track_keys, trc_pair (device->number, form->thread));
+  form->row = trc_index_add (&self->track_keys, trc_pair (device->number, whole));
   if (form->row == TRC_NONE || !trc_vec_extend (&self->tracks, (gsize) form->row + 1))
     return trc_fail_memory (error);
   if (!trc_import_check_counts (0, self->tracks.len, error))
@@ -224,13 +115,14 @@ assign_track (TrcChromeImporter *self, TrcChromeForm *form, TrcDevice *device, G
   row->n_events += form->count;
   if (row->track == NULL)
     row->track =
-        trc_device_add_track (device, name_track (self, device, thread), thread->sort_index, error);
+        trc_device_add_track (device, name_track (self, form, thread), thread->sort_index, error);
   return row->track != NULL;
 }
 
 static gboolean
-assign_kind (TrcChromeImporter *self, TrcChromeForm *form, TrcDevice *device, GError **error)
+assign_kind (TrcChromeImporter *self, TrcChromeForm *form, GError **error)
 {
+  TrcDevice *device = form->device;
   guint32 name = form->texts[TRC_TEXT_NAME];
   guint32 category = form->texts[TRC_TEXT_CATEGORY];
   guint32 names = trc_index_add (&self->name_keys, trc_pair (name, category));
@@ -250,6 +142,7 @@ assign_kind (TrcChromeImporter *self, TrcChromeForm *form, TrcDevice *device, GE
     return trc_fail_memory (error);
 
   kind = trc_kind_make (self->strings, name, 0);
+  kind.category = get_text (self, category);
   kind.args_offset = category;
   return trc_device_add_kind (device, kind, error);
 }
@@ -257,23 +150,17 @@ assign_kind (TrcChromeImporter *self, TrcChromeForm *form, TrcDevice *device, GE
 static gboolean
 assign_form (TrcChromeImporter *self, TrcChromeForm *form, GError **error)
 {
-  TrcDevice *device = trc_chrome_ensure_device (self, form, error);
-
-  if (device == NULL)
+  if (!trc_chrome_place_form (self, form, error))
     return FALSE;
-  if (!assign_track (self, form, device, error))
+  if (!assign_track (self, form, error))
     return FALSE;
-  return assign_kind (self, form, device, error);
+  return assign_kind (self, form, error);
 }
 
 gboolean
 trc_chrome_make_tracks (TrcChromeImporter *self, GError **error)
 {
   TrcStore *store = self->import->store;
-
-  TRC_VEC_FOREACH (slice, &self->scan.slices)
-    if (!survey_slice (self, slice, error))
-      return FALSE;
 
   TRC_VEC_FOREACH (form, &self->forms)
     if (trc_phase_starts_event ((*form)->phase) && !assign_form (self, *form, error))

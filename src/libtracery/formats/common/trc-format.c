@@ -58,22 +58,23 @@ trc_import_check_counts (gsize n_devices, gsize n_tracks, GError **error)
                    TRC_MAX_FILE_DEVICES, TRC_MAX_FILE_TRACKS);
 }
 
+const TrcKeyName trc_format_keys[] = {
+  TRC_KEY_NAME ("_a", TRC_KEY_ASYNC),
+  TRC_KEY_NAME ("long_name", TRC_KEY_LONG_NAME),
+  TRC_KEY_NAME ("min_duration_ps", TRC_KEY_MIN_DURATION),
+  TRC_KEY_NAME ("profile_start_time", TRC_KEY_START_TIME),
+  TRC_KEY_NAME ("profile_stop_time", TRC_KEY_STOP_TIME),
+  TRC_KEY_NAME ("self_duration_ps", TRC_KEY_SELF_DURATION),
+  TRC_KEY_NAME ("step_name", TRC_KEY_STEP_NAME),
+  { NULL },
+};
+
 TrcKey
 trc_host_find_key (const TrcHost *host, const char *name, gsize size)
 {
-  static const TrcKeyName keys[] = {
-    TRC_KEY_NAME ("_a", TRC_KEY_ASYNC),
-    TRC_KEY_NAME ("long_name", TRC_KEY_LONG_NAME),
-    TRC_KEY_NAME ("min_duration_ps", TRC_KEY_MIN_DURATION),
-    TRC_KEY_NAME ("profile_start_time", TRC_KEY_START_TIME),
-    TRC_KEY_NAME ("profile_stop_time", TRC_KEY_STOP_TIME),
-    TRC_KEY_NAME ("self_duration_ps", TRC_KEY_SELF_DURATION),
-    TRC_KEY_NAME ("step_name", TRC_KEY_STEP_NAME),
-    { NULL },
-  };
-  TrcKey key = trc_key_find (keys, name, size);
+  TrcKey key = trc_key_find (trc_format_keys, name, size);
 
-  if (key != TRC_KEY_OTHER || host->dialect == NULL)
+  if (key != TRC_KEY_OTHER || host->dialect == NULL || host->dialect->keys == NULL)
     return key;
 
   return trc_key_find (host->dialect->keys, name, size);

@@ -31,6 +31,9 @@ struct _TrcImport
   const char *layout;    /* the OTLP layout that the user asked for, or NULL */
   guint64 stored_size;   /* before decompression */
   gboolean is_cut;
+
+  /* For a format that many recorders write. */
+  const TrcDialect *(*choose_dialect) (const TrcRecording *recording);
 };
 
 /* In the order in which a folder's files are preferred. */
@@ -65,6 +68,9 @@ extern const TrcFormat trc_format_pprof;
 extern const TrcFormat trc_format_otlp;
 extern const TrcFormat trc_format_graph_debug_info;
 extern const TrcFormat trc_format_tfdbg;
+
+/* The arguments that mean the same in every dialect. */
+extern const TrcKeyName trc_format_keys[];
 
 /* The key of an argument of that name, in the formats' own terms or the host's dialect. */
 TrcKey trc_host_find_key (const TrcHost *host, const char *name, gsize size);

@@ -130,6 +130,8 @@ add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError 
 
   if (record.args == NULL)
     return FALSE;
+  if (event.track->device->host->dialect->read_record == NULL)
+    return TRUE;
 
   trc_resolver_init (&resolver, model->store, model->debug, stacks);
   event.track->device->host->dialect->read_record (&record, &facts);

@@ -100,6 +100,8 @@ get_counter (TrcCursor *cursor, guint column)
     case COUNTER_TIME:
       return trc_cell_integer (trc_counter_time (counter, sample));
     case COUNTER_EVENT_ID:
+      if (counter->samples.data[sample].value == TRC_NO_EVENT)
+        return trc_cell_null ();
       return trc_cell_integer ((gint64) counter->samples.data[sample].value);
     case COUNTER_IS_MEMORY:
       return trc_cell_boolean (counter->is_memory);

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "trc-dialects.h"
+
+#include "dialects/plain/trc-plain.h"
+#include "dialects/pytorch/trc-pytorch.h"
+#include "dialects/xla/trc-xla.h"
+
+/* The first that claims a file serves it. */
+static const TrcDialect *const dialects[] = {
+  &trc_dialect_pytorch,
+  &trc_dialect_xla,
+  &trc_dialect_clang,
+};
+
+const TrcDialect *
+trc_dialect_choose (const TrcRecording *recording)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (dialects); i++)
+    if (dialects[i]->claims (recording))
+      return dialects[i];
+
+  return &trc_dialect_plain;
+}

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "store/trc-dialect.h"
+
+/* The dialect of a file whose format does not tell its recorder. */
+const TrcDialect *trc_dialect_choose (const TrcRecording *recording);
