@@ -20,9 +20,9 @@ test(
   timeout: 120,
 )
 
-foreach name : ['cursor', 'damage', 'entries', 'files', 'samples']
+foreach name : ['cursor', 'damage', 'dialects', 'entries', 'files', 'records', 'round_trip', 'samples']
   test(
-    'chrome-' + name,
+    'chrome-' + name.replace('_', '-'),
     python,
     args: [python_tap, files('test_@0@.py'.format(name))],
     env: script_env,

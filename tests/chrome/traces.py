@@ -39,3 +39,6 @@ class TraceTest(TestCase):
         for found in self.info(content)["diagnostics"]:
             counts[found["name"]] = counts.get(found["name"], 0) + found["count"]
         return counts
+
+    def query(self, content, sql):
+        return [tuple(row.values()) for row in cli_json("query", sql, self.save(content))]

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: MIT
+"""Each recorder's Chrome trace gets the meaning that is its own, and no other's."""
+
+import json
+from collections import Counter
+
+from harness import DATA, cli, cli_json
+from traces import US, TraceTest, metadata, span
+
+JAX = DATA / "chrome/jax-train.trace.json.gz"
+
+
+class Plain(TraceTest):
+    def test_names_of_other_recorders_mean_nothing(self):
+        trace = [span("train", 0, 9, args={"step_num": 1, "_r": 1}), span("end: a", 1, 2),
+                 span("$a.py:1 f", 4, 2, args={"hlo_op": "f"}), span("Total time", 7, 1),
+                 span("g (a.py:3)", 8, 1)]
+        path = self.save(trace)
+        self.assertEqual(cli_json("steps", path), [])
+        self.assertEqual({row["stack"] for row in cli_json("events", "--stack", path)}, {None})
+        self.assertEqual(self.folded(path), {"train": 3, "train;end: a": 2, "train;$a.py:1 f": 2,
+                                             "train;Total time": 1, "train;g (a.py:3)": 1})
+
+    def folded(self, path):
+        lines = [line.rsplit(" ", 1) for line in cli("folded", path).stdout.splitlines()]
+        return {stack: int(weight) / US for stack, weight in lines}
+
+    def test_viztracer_names_are_frames(self):
+        trace = [span("<module> (C:\\my (old) code\\a.py:1)", 0, 9, cat="fee"),
+                 span("A.f (/b.py:12)", 1, 5, cat="FEE"), span("builtins.len", 2, 1, cat="fee")]
+        outer, inner = ("<module>", "C:\\my (old) code\\a.py", 1), ("A.f", "/b.py", 12)
+        stacks = [[(frame["function"], frame["file"], frame["line"]) for frame in row["stack"] or []]
+                  for row in cli_json("events", "--stack", self.save(trace))]
+        self.assertEqual(stacks, [[outer], [outer, inner], [outer, inner]])
+
+    def test_the_sums_of_clang_are_not_counted_again(self):
+        trace = {"traceEvents": [span("Frontend", 1, 5), span("Total Frontend", 0, 5, tid=2)],
+                 "beginningOfTime": 10**15}
+        self.assertEqual(self.folded(self.save(trace)), {"Frontend": 5})
+
+
+class Kineto(TraceTest):
+    def test_the_category_decides_the_device(self):
+        trace = [span("op", 1, 1, cat="cpu_op", pid=77, tid=77), span("own", 1, 1, pid="Spans", tid=""),
+                 span("k", 2, 1, cat="kernel", pid=2, tid=0), span("c", 3, 1, cat="Memcpy", pid=0, tid=7),
+                 metadata("process_name", 5, 0, name="GPU 5")]
+        self.assertEqual(self.events(trace, "name", "device", "track"), [
+            ("c", "/device:GPU:0", "stream 7"), ("k", "/device:GPU:2", "stream 0"),
+            ("op", "/host:CPU", "thread 77"), ("own", "/host:CPU", "")])
+
+
+class Jax(TraceTest):
+    def test_it_has_the_steps_and_ops_of_its_capture(self):
+        expected = json.loads((DATA / "chrome/expected.json").read_text())[JAX.name]
+        steps = cli_json("steps", JAX)
+        self.assertEqual([(step["name"], step["number"], step["start_ps"]) for step in steps],
+                         [(step["name"], step["number"], step["start_ps"]) for step in expected["steps"]])
+        counts = Counter(row["count"] for row in cli_json("top", "--by", "category", JAX))
+        self.assertEqual(sum(counts.elements()), expected["n_ops"])
