@@ -3,7 +3,9 @@
 /* Times the named steps on a capture, and prints a figure a line.
  * Most steps need "open" before them. */
 
+#include "api/trc-object.h"
 #include "api/trc-painters.h"
+#include "store/trc-reader.h"
 #include "test-util.h"
 #include "xspace.pb-c.h"
 
@@ -66,6 +68,34 @@ run_unpack (Bench *self)
 
   g_assert_nonnull (trc__pb__xspace__unpack (NULL, g_mapped_file_get_length (file),
                                              (const guint8 *) g_mapped_file_get_contents (file)));
+}
+
+/* What a dialect's pass over all arguments costs, apart from the dialect. */
+static gboolean
+read_arguments (gsize part, guint worker, gpointer data, GError **error)
+{
+  const TrcStore *store = data;
+  TrcParts parts = trc_parts_make (store->n_events);
+  g_auto (TrcReader) reader = { 0 };
+
+  for (guint64 id = trc_parts_start (parts, part); id < trc_parts_start (parts, part + 1); id++)
+    {
+      TrcEventRef event = trc_store_find_event (store, id);
+
+      if (trc_reader_read_event (&reader, event.track, event.index, error) == NULL)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+run_arguments (Bench *self)
+{
+  TrcStore *store = trc_document_get_model (self->document)->store;
+  GError *error = NULL;
+
+  trc_parallel (trc_parts_make (store->n_events).n_parts, read_arguments, store, NULL, &error);
+  g_assert_no_error (error);
 }
 
 /* The baseline for a frame. */
@@ -222,7 +252,7 @@ static const struct
 } steps[] = {
   { "open", run_open },     { "unpack", run_unpack },     { "frames", run_frames },
   { "search", run_search }, { "analysis", run_analysis }, { "totals", run_totals },
-  { "lines", run_lines },   { "query", run_query },
+  { "lines", run_lines },   { "query", run_query },       { "arguments", run_arguments },
 };
 
 static void

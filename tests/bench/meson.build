@@ -21,6 +21,16 @@ foreach name : ['real'] + shapes
   )
 endforeach
 
+benchmark(
+  'json',
+  python,
+  args: [files('bench_json.py')],
+  env: bench_env,
+  depends: [measure] + script_depends,
+  suite: 'real',
+  timeout: 3600,
+)
+
 test(
   'tile',
   python,

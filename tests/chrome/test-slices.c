@@ -7,8 +7,6 @@
 #include "store/trc-reader.h"
 #include "test-util.h"
 
-#include <fcntl.h>
-
 #define N_ENTRIES 150
 
 /* Arguments that look like entries lead the guesses astray. */
@@ -113,7 +111,7 @@ test_slices (void)
       g_autoptr (GBytes) trace = make_trace (seed);
       g_autofree char *path = test_write_file ("trace.json", trace);
       g_autoptr (TrcSource) in_memory = trc_source_new_for_bytes (trace);
-      g_autoptr (TrcSource) on_disk = trc_source_new_for_fd (open (path, O_RDONLY), NULL);
+      g_autoptr (TrcSource) on_disk = trc_source_new_for_path (path, NULL);
       g_autofree char *whole = describe (in_memory, TRC_CHROME_SLICE_SIZE);
 
       g_assert_true (seed != 0 || strlen (whole) > 10 * N_ENTRIES);

@@ -13,17 +13,11 @@
 
 /* What lies beside captures and is none. */
 static const char *const neighbours[] = {
-  "*.trace.json.gz",
-  "*.hlo_proto.pb",
-  "*.SSTABLE",
-  "*.overview_page.pb",
-  "*.input_pipeline.pb",
-  "*.kernel_stats.pb",
-  "*.tensorflow_stats.pb",
-  "*.op_stats*.pb",
-  "*.memory_profile.json.gz",
-  "events.out.tfevents.*",
-  NULL,
+  "*.hlo_proto.pb",        "*.SSTABLE",
+  "*.overview_page.pb",    "*.input_pipeline.pb",
+  "*.kernel_stats.pb",     "*.tensorflow_stats.pb",
+  "*.op_stats*.pb",        "*.memory_profile.json.gz",
+  "events.out.tfevents.*", NULL,
 };
 
 /* One of these that is not recognised is kept, so that its user learns why. */
@@ -112,17 +106,33 @@ recognise (TrcFind *find, TrcSource *source)
   find->content = find->format != NULL ? find->format->content : TRC_CONTENT_EVENTS;
 }
 
-void
-trc_find_identify (TrcFind *find, TrcSource *content)
+static void
+read_times (TrcFind *find, TrcSource *content)
 {
   g_auto (TrcWindow) window = TRC_WINDOW_INIT (content);
 
-  recognise (find, content);
   if (find->format == NULL || find->format->peek_times == NULL)
     return;
 
   find->format->peek_times (&window, &find->start_ns, &find->stop_ns);
   find->stop_ns = MAX (find->start_ns, find->stop_ns);
+}
+
+void
+trc_find_identify (TrcFind *find, TrcSource *content)
+{
+  recognise (find, content);
+  read_times (find, content);
+}
+
+/* Chrome JSON tells its times only when it is read whole, so that waits until they are needed. */
+static void
+identify_plain (TrcFind *find, TrcSource *stored)
+{
+  recognise (find, stored);
+  find->is_packed = find->format == &trc_format_chrome;
+  if (!find->is_packed)
+    read_times (find, stored);
 }
 
 static void
@@ -162,7 +172,7 @@ consider_file (Search *search, GFile *file, GFile *folder, GFileInfo *info)
     }
 
   if (!trc_is_compressed (stored))
-    trc_find_identify (&find, stored);
+    identify_plain (&find, stored);
   else if (has_capture_name)
     find.is_packed = TRUE;
   else
@@ -281,6 +291,35 @@ compare_finds (gconstpointer a, gconstpointer b)
   return trc_compare_paths (first->input->name, second->input->name);
 }
 
+static gboolean
+is_capture (const TrcFind *find)
+{
+  if (find->format == NULL)
+    return find->is_packed;
+  return find->content == TRC_CONTENT_EVENTS && find->format != &trc_format_chrome;
+}
+
+/* XLA's recorders write the events of a capture once more beside it, as Chrome JSON. */
+static void
+drop_json_copies (GPtrArray *finds)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new (g_file_hash, (GEqualFunc) g_file_equal);
+
+  for (guint i = 0; i < finds->len; i++)
+    if (is_capture (finds->pdata[i]))
+      g_hash_table_add (folders, ((TrcFind *) finds->pdata[i])->folder);
+
+  for (guint i = finds->len; i > 0; i--)
+    {
+      const TrcFind *find = finds->pdata[i - 1];
+
+      if (find->format == &trc_format_chrome && g_hash_table_contains (folders, find->folder) &&
+          g_pattern_match_simple ("*.trace.json*", find->input->name) &&
+          !g_pattern_match_simple ("*.pt.trace.json*", find->input->name))
+        g_ptr_array_remove_index_fast (finds, i - 1);
+    }
+}
+
 GPtrArray *
 trc_finds_search (GFile *root, GCancellable *cancellable, GError **error)
 {
@@ -305,6 +344,7 @@ trc_finds_search (GFile *root, GCancellable *cancellable, GError **error)
 
       if (folder == NULL)
         {
+          drop_json_copies (search.finds);
           g_ptr_array_sort (search.finds, compare_finds);
           return g_steal_pointer (&search.finds);
         }

@@ -15,7 +15,7 @@ typedef struct
 
   const TrcFormat *format; /* NULL for one that is only named like a capture */
   TrcContent content;
-  gboolean is_packed; /* compressed, and not yet inflated to learn its times */
+  gboolean is_packed; /* its times take reading it whole, which is not yet done */
   gint64 modified_ns;
   gint64 start_ns, stop_ns; /* 0 when unknown */
 } TrcFind;

@@ -237,6 +237,27 @@ find_work (TrcStore *store)
 }
 
 static void
+include_samples (TrcStore *store, const TrcDevice *device)
+{
+  TRC_VEC_FOREACH (sample, &device->samples)
+    {
+      gint64 time_ps = MIN (trc_add (sample->time_ps, device->host->shift_ps), TRC_TIME_MAX);
+
+      store->start_ps = MIN (store->start_ps, time_ps);
+      store->end_ps = MAX (store->end_ps, time_ps);
+    }
+}
+
+static gboolean
+has_times (const TrcStore *store)
+{
+  TRC_VEC_FOREACH (device, &store->devices)
+    if ((*device)->n_events > 0 || (*device)->samples.len > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
 survey_time (TrcStore *store)
 {
   store->start_ps = TRC_TIME_MAX;
@@ -247,6 +268,8 @@ survey_time (TrcStore *store)
         store->start_ps = MIN (store->start_ps, trc_event_start ((*track), 0));
         store->end_ps = MAX (store->end_ps, (*track)->end_ps);
       }
+  TRC_VEC_FOREACH (device, &store->devices)
+    include_samples (store, *device);
   TRC_VEC_FOREACH (track, &store->tracks)
     count_activity (store, *track);
   find_work (store);
@@ -284,7 +307,7 @@ trc_store_finish (TrcStore *store, TrcJob *job, GError **error)
         _ ("%s: on %s, kernels lie inside another of their stream, whose recorded time may be wrong. All count in full"),
         (*track)->device->host->file_name, (*track)->device->name);
 
-  if (store->n_events > 0)
+  if (has_times (store))
     survey_time (store);
   return trc_strings_check (store->strings, error);
 }

@@ -238,7 +238,9 @@ read_mark (const TrcRecord *record, TrcRecordFacts *facts)
   mark.level = MAX (trc_args_integer_or (record->args, XLA_ROOT, 0), 0);
   mark.has_number = (guint8) trc_args_get_integer (record->args, XLA_STEP_NUMBER, &mark.number);
 
-  if (mark.has_number && record->kind->roles & XLA_KIND_TRACE_CONTEXT)
+  /* JAX's JSON, whose kinds have categories, has lost the level. */
+  if (mark.has_number &&
+      (record->kind->roles & XLA_KIND_TRACE_CONTEXT || record->kind->category != NULL))
     mark.level = MAX (mark.level, 1);
 
   facts->mark = mark;

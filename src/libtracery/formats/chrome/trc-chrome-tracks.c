@@ -89,7 +89,7 @@ name_track (TrcChromeImporter *self, const TrcChromeForm *form, const TrcChromeO
   const char *word = form->is_stream ? "stream" : "thread";
   const char *tid = get_text (self, thread->id);
 
-  if (thread->name != 0)
+  if (thread->name != 0 || self->host->is_export)
     return get_text (self, thread->name);
   if (!thread->is_number)
     return tid;
