@@ -47,8 +47,10 @@ def make_trace(path):
     return "A repeated trace, since TRACERY_SAMPLES is not set"
 
 
-def judge_lead(what, theirs, ours, at_least):
-    judge(what, f"{theirs:.2f} s / {ours:.2f} s", theirs / ours, at_least=at_least)
+def judge_lead(what, theirs, step, ours, at_least):
+    wall, cpu = theirs[step + "_s"], theirs[step + "_cpu_s"]
+    figures = f"{wall:.2f} s / {ours['open_s']:.2f} s; CPU {cpu:.2f} s / {ours['open_cpu_s']:.2f} s"
+    judge(what, figures, wall / ours["open_s"], at_least=at_least)
 
 
 def judge_simdjson(scratch, path, ours):
@@ -61,8 +63,7 @@ def judge_simdjson(scratch, path, ours):
     subprocess.check_call(["c++", "-std=c++17", "-O3", "-march=native", "-DNDEBUG", "-o", program,
                            Path(__file__).with_name("simdjson-pass.cc"), *flags.stdout.split()])
     theirs = best_of(3, program, path)
-    judge_lead("simdjson's pass / opening", theirs["pass_s"], ours["open_s"], 1)
-    print(f"| The same in CPU time | {theirs['pass_cpu_s']:.2f} s / {ours['open_cpu_s']:.2f} s | | | |")
+    judge_lead("simdjson's pass / opening", theirs, "pass", ours, 1)
 
 
 def run_chrome(scratch, growth):
@@ -73,8 +74,7 @@ def run_chrome(scratch, growth):
 
     print(f"\n{name}: {ours['events']:,.0f} events, {path.stat().st_size / 1e6:.0f} MB")
     head("Figure", "From", "Value", "Target", "")
-    judge_lead("Python's json.load / opening", python["load_s"], ours["open_s"], 25)
-    print(f"| The same in CPU time | {python['load_cpu_s']:.2f} s / {ours['open_cpu_s']:.2f} s | | | |")
+    judge_lead("Python's json.load / opening", python, "load", ours, 25)
     judge_simdjson(scratch, path, ours)
     judge("Peak memory in MiB", "", ours["open_peak"] / MIB, 128)
     judge_times("All arguments / opening, CPU time", ours["arguments_cpu_s"], ours["open_cpu_s"], 1)
@@ -94,7 +94,7 @@ def run_otlp(scratch):
     lines = gzip.decompress((DATA / "profiles/transcoded-lines.jsonl.gz").read_bytes()).splitlines()
     path.write_bytes(b"[" + b",\n".join(lines * (100_000_000 // sum(map(len, lines)))) + b"]")
     ours, python = measure(3, path, "open"), best_of(1, sys.executable, "-c", LOAD, path)
-    judge_lead("OTLP/JSON, 100 MB: json.load / opening", python["load_s"], ours["open_s"], 2)
+    judge_lead("OTLP/JSON, 100 MB: json.load / opening", python, "load", ours, 2)
 
 
 def main():

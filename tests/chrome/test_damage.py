@@ -71,7 +71,8 @@ class Damage(TraceTest):
 
     def test_broken_members_around_the_entries(self):
         log = '"INFO": ["said "no"", {"a": 1}]'
-        for members in (f'"traceEvents": [{A}], {log}, {BASE}', f'{log}, {BASE}, "traceEvents": [{A}]'):
+        for members in (f'"traceEvents": [{A}], {log}, {BASE}',
+                        f'{log}, {BASE}, "traceEvents": [{A}]'):
             self.check("{%s}" % members, "a", {"damaged": 1})
             self.assertEqual(self.info("{%s}" % members)["origin_ns"], ORIGIN_NS)
 

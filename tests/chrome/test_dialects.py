@@ -2,7 +2,7 @@
 """Each recorder's Chrome trace gets the meaning that is its own, and no other's."""
 
 import json
-from collections import Counter
+from operator import itemgetter
 
 from harness import DATA, cli, cli_json
 from traces import US, TraceTest, metadata, span
@@ -29,7 +29,7 @@ class Plain(TraceTest):
         trace = [span("<module> (C:\\my (old) code\\a.py:1)", 0, 9, cat="fee"),
                  span("A.f (/b.py:12)", 1, 5, cat="FEE"), span("builtins.len", 2, 1, cat="fee")]
         outer, inner = ("<module>", "C:\\my (old) code\\a.py", 1), ("A.f", "/b.py", 12)
-        stacks = [[(frame["function"], frame["file"], frame["line"]) for frame in row["stack"] or []]
+        stacks = [[(frame["function"], frame["file"], frame["line"]) for frame in row["stack"]]
                   for row in cli_json("events", "--stack", self.save(trace))]
         self.assertEqual(stacks, [[outer], [outer, inner], [outer, inner]])
 
@@ -41,8 +41,10 @@ class Plain(TraceTest):
 
 class Kineto(TraceTest):
     def test_the_category_decides_the_device(self):
-        trace = [span("op", 1, 1, cat="cpu_op", pid=77, tid=77), span("own", 1, 1, pid="Spans", tid=""),
-                 span("k", 2, 1, cat="kernel", pid=2, tid=0), span("c", 3, 1, cat="Memcpy", pid=0, tid=7),
+        trace = [span("op", 1, 1, cat="cpu_op", pid=77, tid=77),
+                 span("own", 1, 1, pid="Spans", tid=""),
+                 span("k", 2, 1, cat="kernel", pid=2, tid=0),
+                 span("c", 3, 1, cat="Memcpy", pid=0, tid=7),
                  metadata("process_name", 5, 0, name="GPU 5")]
         self.assertEqual(self.events(trace, "name", "device", "track"), [
             ("c", "/device:GPU:0", "stream 7"), ("k", "/device:GPU:2", "stream 0"),
@@ -52,8 +54,8 @@ class Kineto(TraceTest):
 class Jax(TraceTest):
     def test_it_has_the_steps_and_ops_of_its_capture(self):
         expected = json.loads((DATA / "chrome/expected.json").read_text())[JAX.name]
-        steps = cli_json("steps", JAX)
-        self.assertEqual([(step["name"], step["number"], step["start_ps"]) for step in steps],
-                         [(step["name"], step["number"], step["start_ps"]) for step in expected["steps"]])
-        counts = Counter(row["count"] for row in cli_json("top", "--by", "category", JAX))
-        self.assertEqual(sum(counts.elements()), expected["n_ops"])
+        describe = itemgetter("name", "number", "start_ps")
+        self.assertEqual(list(map(describe, cli_json("steps", JAX))),
+                         list(map(describe, expected["steps"])))
+        totals = cli_json("top", "--by", "category", JAX)
+        self.assertEqual(sum(row["count"] for row in totals), expected["n_ops"])

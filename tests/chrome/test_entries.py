@@ -52,8 +52,8 @@ class Phases(TraceTest):
         self.assertEqual(self.events(trace), [("Source", 0, 3), ("Source", 1, 1)])
 
     def test_other_phases_are_counted(self):
-        trace = {"traceEvents": [span("a", 1, 1), *(entry(phase, "", 1) for phase in "TpNODPvVc()?")],
-                 "samples": [{"ts": 1}, {"ts": 2}]}
+        others = [entry(phase, "", 1) for phase in "TpNODPvVc()?"]
+        trace = {"traceEvents": [span("a", 1, 1), *others], "samples": [{"ts": 1}, {"ts": 2}]}
         self.assertEqual(self.diagnostics(trace), {"unsupported": 14})
 
 
@@ -97,9 +97,12 @@ class Names(TraceTest):
         trace = [span("a", 1, 1, pid=7, tid=3), span("b", 2, 1, pid="7", tid="3"),
                  span("c", 3, 1, pid=7, tid=-1), span("d", 4, 1, pid="x", tid="stream 7"),
                  span("e", 5, 1, pid=8, tid=""), span("f", 6, 1, pid=9, tid=1),
-                 metadata("thread_name", 7, 3, name="old"), metadata("thread_name", 7, 3, name="new "),
-                 metadata("thread_name", 7, 3, name=""), metadata("process_name", 8, 0, name="twin"),
-                 metadata("process_name", 9, 0, name="twin"), metadata("process_name", 10, 0, name="idle")]
+                 metadata("thread_name", 7, 3, name="old"),
+                 metadata("thread_name", 7, 3, name="new "),
+                 metadata("thread_name", 7, 3, name=""),
+                 metadata("process_name", 8, 0, name="twin"),
+                 metadata("process_name", 9, 0, name="twin"),
+                 metadata("process_name", 10, 0, name="idle")]
         self.assertEqual(self.events(trace, "name", "device", "track"), [
             ("c", "Process 7", "thread -1"), ("a", "Process 7", "new"), ("b", "Process 7", "new"),
             ("e", "twin", ""), ("f", "twin", "thread 1"), ("d", "Process x", "stream 7")])
@@ -122,11 +125,12 @@ class Names(TraceTest):
     def test_arguments(self):
         args = {"int": -3, "big": 2**64 - 1, "real": 0.5, "text": 'a"é😀', "yes": True,
                 "list": [[1, 2], []], "object": {"a": "\n"}, 'k"ey': 1}
+        as_text = {"yes": "true", "list": "[[1, 2], []]", "object": '{"a": "\\n"}'}
         trace = [span("a", 1, 1, cat="x,y", args=args), span("a", 2, 1, cat="z"),
                  span("a", 3, 1, args="__stripped__"), span("a", 4, 1, args=None)]
         self.assertEqual(self.events(trace, "args"), [
-            (args | {"cat": "x,y", "yes": "true", "list": "[[1, 2], []]", "object": '{"a": "\\n"}'},),
-            ({"cat": "z"},), ({"args": "__stripped__"},), ({},)])
+            (args | as_text | {"cat": "x,y"},), ({"cat": "z"},),
+            ({"args": "__stripped__"},), ({},)])
 
     def test_arguments_larger_than_any_buffer(self):
         args = {"before": 1, "long": "x" * 700_000, "after": 2}

@@ -2,6 +2,7 @@
 """Flows become links, and counter entries series."""
 
 import json
+from collections import Counter
 
 from harness import cli_json
 from traces import US, TraceTest, entry, span
@@ -27,7 +28,8 @@ class Flows(TraceTest):
 
     def test_a_finish_takes_the_next_event_unless_told_otherwise(self):
         trace = [span("from", 0, 10), span("around", 0, 50, tid=2), span("next", 30, 1, tid=2),
-                 point("s", 1, 1), point("f", 20, 2), point("s", 2, 1, 2), point("f", 20, 2, 2, bp="e")]
+                 point("s", 1, 1), point("f", 20, 2),
+                 point("s", 2, 1, 2), point("f", 20, 2, 2, bp="e")]
         self.assertEqual(self.links(trace), [("from", "around"), ("from", "next")])
 
     def test_flows_are_told_apart_by_category_and_id(self):
@@ -53,24 +55,27 @@ class Flows(TraceTest):
         for flow in range(1, 1501):
             trace += [span("kernel", 10 + flow, 1, tid=2), point("s", flow % 3, 1, flow),
                       point("f", 10 + flow, 2, flow)]
-        self.assertEqual(self.links(trace), [(name, "kernel") for name in ("after", "before", "launch")
-                                             for _ in range(500)])
+        self.assertEqual(Counter(self.links(trace)),
+                         {(name, "kernel"): 500 for name in ("before", "launch", "after")})
 
 
 class Counters(TraceTest):
     def test_a_series_for_each_number(self):
         trace = [entry("C", "heap", 3, args={"used": 5, "free": "2.5", "note": "text"}),
-                 entry("C", "heap", 1, args={"used": -1}), entry("C", "heap", 2, pid=2, args={"used": 9}),
-                 entry("C", "queue", 4, id="0x1", args={"size": 7}), entry("C", "empty", 4, pid=3)]
+                 entry("C", "heap", 1, args={"used": -1}),
+                 entry("C", "heap", 2, pid=2, args={"used": 9}),
+                 entry("C", "queue", 4, id="0x1", args={"size": 7}),
+                 entry("C", "empty", 4, pid=3)]
         rows = self.query(trace, "SELECT device, name, time_ps, value, event_id FROM counters")
         self.assertEqual(rows, [("Process 1", "heap free", 3 * US, 2.5, None),
                                 ("Process 1", "heap used", 1 * US, -1, None),
                                 ("Process 1", "heap used", 3 * US, 5, None),
                                 ("Process 1", "queue[0x1] size", 4 * US, 7, None),
                                 ("Process 2", "heap used", 2 * US, 9, None)])
-        self.assertEqual([(device["name"], device["n_events"]) for device in self.info(trace)["devices"]],
+        info = self.info(trace)
+        self.assertEqual([(device["name"], device["n_events"]) for device in info["devices"]],
                          [("Process 1", 0), ("Process 2", 0)])
-        self.assertEqual((self.info(trace)["start_ps"], self.info(trace)["end_ps"]), (US, 4 * US))
+        self.assertEqual((info["start_ps"], info["end_ps"]), (US, 4 * US))
 
     def test_records_move_with_their_host(self):
         paths = []

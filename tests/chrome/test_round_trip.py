@@ -45,8 +45,9 @@ class RoundTrip(TraceTest):
         path = DATA / "timeline/jax-train.xplane.pb.zst"
         self.assertTrue(all(self.check(path)[:2]))
         (before,), (after,) = cli_json("info", path), cli_json("info", self.dir / "copy.json")
-        self.assertEqual([after[key] for key in ("origin_ns", "diagnostics")], [before["origin_ns"], []])
-        self.assertEqual([(step["name"], step["number"]) for step in cli_json("steps", self.dir / "copy.json")],
+        self.assertEqual((after["origin_ns"], after["diagnostics"]), (before["origin_ns"], []))
+        steps = cli_json("steps", self.dir / "copy.json")
+        self.assertEqual([(step["name"], step["number"]) for step in steps],
                          [("train", number) for number in range(10)])
 
     def test_hosts_keep_their_own_links(self):
@@ -57,7 +58,8 @@ class RoundTrip(TraceTest):
         self.assertTrue(all(self.check(DATA / "chrome/node.json.gz")[::2]))
 
     def test_public_captures(self):
-        for name in ("timeline/public/xprof-tpu-v6e.xplane.pb", "timeline/public/xprof-gpu-multiworker.xplane.pb",
+        for name in ("timeline/public/xprof-tpu-v6e.xplane.pb",
+                     "timeline/public/xprof-gpu-multiworker.xplane.pb",
                      "chrome/public/kineto-counters.json"):
             with self.subTest(name):
                 self.assertTrue(all(self.check(samples(name))[:2]))

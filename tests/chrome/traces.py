@@ -22,7 +22,8 @@ def metadata(what, pid, tid, **args):
 
 class TraceTest(TestCase):
     def save(self, content, name="trace.json"):
-        return self.write(name, content if isinstance(content, (str, bytes)) else json.dumps(content))
+        is_text = isinstance(content, (str, bytes))
+        return self.write(name, content if is_text else json.dumps(content))
 
     def events(self, content, *keys):
         """Each event's name, start and duration in microseconds, or else the given keys."""
