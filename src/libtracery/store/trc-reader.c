@@ -6,6 +6,8 @@ void
 trc_reader_clear (TrcReader *reader)
 {
   trc_window_clear (&reader->events);
+  for (guint i = 0; i < TRC_READER_SPARES; i++)
+    trc_window_clear (&reader->earlier[i]);
   trc_window_clear (&reader->kinds);
   trc_args_clear (&reader->args);
 }
@@ -15,6 +17,32 @@ trc_reader_set_copies (TrcReader *reader, TrcSource *copies)
 {
   reader->copies = copies;
   trc_window_set_source (&reader->events, NULL);
+}
+
+static inline gboolean
+is_near (const TrcWindow *window, const TrcSource *source, guint64 offset)
+{
+  return window->source == source && offset - window->offset < 2 * (guint64) window->size;
+}
+
+/* The events of a track may alternate between a few parts of the file, each in order: one for each
+ * category, say. Every part keeps a window, so that it is read as a stream. */
+static void
+choose_window (TrcReader *reader, const TrcSource *source, guint64 offset)
+{
+  TrcWindow chosen;
+  guint i = 0;
+
+  if (is_near (&reader->events, source, offset))
+    return;
+
+  while (i + 1 < TRC_READER_SPARES && !is_near (&reader->earlier[i], source, offset))
+    i++;
+
+  chosen = reader->earlier[i];
+  memmove (reader->earlier + 1, reader->earlier, i * sizeof chosen);
+  reader->earlier[0] = reader->events;
+  reader->events = chosen;
 }
 
 static const TrcArgs *
@@ -35,6 +63,9 @@ read_args (TrcReader *reader,
     }
   if (done && event_offset != TRC_NO_ARGS)
     {
+      /* The events of other formats are gathered, where they are scattered. */
+      if (device->decoder->load_event == NULL)
+        choose_window (reader, device->host->source, event_offset);
       trc_window_set_source (&reader->events,
                              reader->copies != NULL ? reader->copies : device->host->source);
       done =

@@ -4,11 +4,14 @@
 
 #include "trc-store.h"
 
+#define TRC_READER_SPARES 7
+
 /* Reads arguments back from the files, for one thread. All zeros is a new reader.
  * Each result stays valid until the next call. */
 typedef struct
 {
   TrcWindow events;
+  TrcWindow earlier[TRC_READER_SPARES]; /* those that `events` was, the latest first */
   TrcWindow kinds;
   TrcArgs args;
   TrcSource *copies; /* while set, tags give places in this; see TrcGathered */

@@ -47,7 +47,7 @@ typedef struct
                          guint64 offset,
                          TrcArgs *args,
                          GError **error);
-  /* The bytes that read_event() needs, wherever they are copied to. */
+  /* Optional: the bytes that read_event() needs, wherever they are copied to. */
   const guint8 *(*load_event) (TrcWindow *window, guint64 offset, gsize *size, GError **error);
   GDestroyNotify free_tables;
   /* From a binary argument. */
