@@ -5,7 +5,7 @@ import json
 from operator import itemgetter
 
 from harness import DATA, cli, cli_json
-from traces import US, TraceTest, metadata, span
+from traces import US, TraceTest, entry, metadata, span
 
 JAX = DATA / "chrome/jax-train.trace.json.gz"
 
@@ -37,6 +37,19 @@ class Plain(TraceTest):
         trace = {"traceEvents": [span("Frontend", 1, 5), span("Total Frontend", 0, 5, tid=2)],
                  "beginningOfTime": 10**15}
         self.assertEqual(self.folded(self.save(trace)), {"Frontend": 5})
+
+
+class Commands(TraceTest):
+    def test_each_serves_every_dialect(self):
+        counters = self.save([entry("C", "heap", 1, args={"used": 1})])
+        names = ["clang", "node", "viztracer", "torch-odd-names"]
+        for path in [counters, *(DATA / f"chrome/{name}.json.gz" for name in names)]:
+            with self.subTest(path.name):
+                cli("summary", path)
+                cli("events", "--stack", "--derived", path)
+                cli("top", "--by", "line", path)
+                cli("render", "--output", self.dir / "picture.svg", path)
+                self.assertEqual(cli_json("steps", path), [])
 
 
 class Kineto(TraceTest):

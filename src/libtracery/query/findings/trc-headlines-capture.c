@@ -95,7 +95,8 @@ add_devices (TrcSentences *self, const TrcStore *store)
   TRC_VEC_FOREACH (device, &store->devices)
     {
       const char *name = trc_say_name (self, (*device)->name);
-      g_autofree char *model = (*device)->host->dialect->dup_model (*device);
+      const TrcDialect *dialect = (*device)->host->dialect;
+      g_autofree char *model = dialect->dup_model != NULL ? dialect->dup_model (*device) : NULL;
 
       if ((*device)->n_events == 0)
         continue;
@@ -114,8 +115,13 @@ add_versions (TrcSentences *self, const TrcStore *store)
   list_init (&list);
   TRC_VEC_FOREACH (device, &store->devices)
     {
-      g_auto (GStrv) versions = (*device)->host->dialect->list_versions (*device);
+      const TrcDialect *dialect = (*device)->host->dialect;
+      g_auto (GStrv) versions = NULL;
 
+      if (dialect->list_versions == NULL)
+        continue;
+
+      versions = dialect->list_versions (*device);
       for (gsize i = 0; versions[i] != NULL; i++)
         list_add (&list, trc_say_name (self, versions[i]));
     }
