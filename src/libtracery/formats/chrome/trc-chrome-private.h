@@ -56,7 +56,7 @@ typedef struct
 } TrcChromeEntry;
 
 /* The cursor is at its opening brace, and is left after the closing one. */
-gboolean trc_chrome_read_entry (TrcJson *json, TrcChromeEntry *entry);
+gboolean trc_chrome_read_entry (TrcJson *cursor, TrcChromeEntry *entry);
 
 /* All that entries share but for their times, ids and arguments. A file has few of them, so
  * what they mean is worked out once for each. */
@@ -273,7 +273,7 @@ gboolean trc_chrome_make_tracks (TrcChromeImporter *self, GError **error);
 gboolean trc_chrome_place_form (TrcChromeImporter *self, TrcChromeForm *form, GError **error);
 
 /* Turns the rows into events, flow points and counter samples, and frees them. */
-gboolean trc_chrome_make_events (TrcChromeImporter *self, GError **error);
+gboolean trc_chrome_make_events (TrcChromeImporter *importer, GError **error);
 
 gboolean trc_chrome_add_flow_point (TrcChromeImporter *self,
                                     const TrcChromeForm *form,
