@@ -129,6 +129,28 @@ find_runs (gsize index, guint worker, gpointer data, GError **error)
   return trc_runs_find_launches (host, host->devices.data[index], error);
 }
 
+static int
+compare_times (const void *a, const void *b)
+{
+  return TRC_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+static gboolean
+list_edges (TrcActivity *activity)
+{
+  if (!trc_vec_reserve (&activity->edges, 2 * activity->splits.len))
+    return FALSE;
+
+  TRC_VEC_FOREACH (split, &activity->splits)
+    {
+      activity->edges.data[activity->edges.len++] = split->start_ps;
+      activity->edges.data[activity->edges.len++] = split->end_ps;
+    }
+
+  trc_vec_sort (&activity->edges, compare_times);
+  return TRUE;
+}
+
 static gboolean
 study_host (gsize index, guint worker, gpointer data, GError **error)
 {
@@ -143,7 +165,14 @@ study_host (gsize index, guint worker, gpointer data, GError **error)
   if (!trc_parallel (host->devices.len, find_runs, host, stage->cancellable, error))
     return FALSE;
 
-  return trc_steps_find (host, error);
+  if (!trc_steps_find (host, error))
+    return FALSE;
+
+  TRC_VEC_FOREACH (activity, &host->activities)
+    if (!list_edges (*activity))
+      return trc_fail_memory (error);
+
+  return TRUE;
 }
 
 static gboolean
@@ -194,6 +223,19 @@ study_hosts (const TrcStage *stage, const char *step_name, GError **error)
   return done;
 }
 
+/* These need the windows, but not each other. One device's split takes a single core. */
+static gboolean (*const last_stages[]) (const TrcStage *stage, GError **error) = {
+  trc_splits_build,
+  trc_counters_build,
+  trc_derived_build,
+};
+
+static gboolean
+run_last_stage (gsize index, guint worker, gpointer data, GError **error)
+{
+  return last_stages[index](data, error);
+}
+
 static gboolean
 build (const TrcStage *stage, const char *step_name, GError **error)
 {
@@ -216,11 +258,8 @@ build (const TrcStage *stage, const char *step_name, GError **error)
 
   if (!trc_steps_judge (stage, error))
     return FALSE;
-  if (!trc_splits_build (stage, error))
-    return FALSE;
-  if (!trc_counters_build (stage, error))
-    return FALSE;
-  if (!trc_derived_build (stage, error))
+  if (!trc_parallel (G_N_ELEMENTS (last_stages), run_last_stage, (gpointer) stage,
+                     stage->cancellable, error))
     return FALSE;
 
   return trc_strings_check (analysis->strings, error);

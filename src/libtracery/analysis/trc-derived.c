@@ -192,16 +192,19 @@ static gboolean
 add_steps (Planner *self, const TrcActivity *activity)
 {
   const TrcDevice *device = activity->processor->device;
-  const TrcStep *step =
-      trc_analysis_get_step (self->stage->analysis, activity, activity->splits.data);
+
   TrcDerivedTrack model = {
     .track.device = device,
     .activity = activity,
     .first_kind = self->step_kinds[device->host->number],
   };
+  const TrcStep *step;
 
-  if (step == NULL)
+  if (activity->edges.len == 0)
     return TRUE;
+
+  step = trc_analysis_get_step (self->stage->analysis, activity, activity->splits.data);
+
   if (step->origin != TRC_STEPS_NAMED && trc_device_find_row (device, TRC_ROW_STEPS) != NULL)
     return TRUE;
 

@@ -11,12 +11,6 @@
 #define MIN_GAP_PS 1000000
 #define GAPS_IN_STEP 1000
 
-static int
-compare_times (const void *a, const void *b)
-{
-  return TRC_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
-}
-
 gboolean
 trc_meter_init (TrcMeter *self, TrcActivity *activity, gint64 median_step_ps, GError **error)
 {
@@ -29,17 +23,9 @@ trc_meter_init (TrcMeter *self, TrcActivity *activity, gint64 median_step_ps, GE
   for (guint i = 0; i < TRC_N_UNIONS; i++)
     self->reach_ps[i] = TRC_TIME_MIN;
 
-  if (!trc_vec_reserve (&activity->edges, 2 * activity->splits.len) ||
-      !trc_vec_reserve (&self->at_edges, 2 * activity->splits.len))
+  if (!trc_vec_reserve (&self->at_edges, activity->edges.len))
     return trc_fail_memory (error);
 
-  TRC_VEC_FOREACH (split, &activity->splits)
-    {
-      activity->edges.data[activity->edges.len++] = split->start_ps;
-      activity->edges.data[activity->edges.len++] = split->end_ps;
-    }
-
-  trc_vec_sort (&activity->edges, compare_times);
   return TRUE;
 }
 
