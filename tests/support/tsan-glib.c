@@ -23,6 +23,17 @@ g_mutex_unlock (GMutex *mutex)
   REAL (g_mutex_unlock) (mutex);
 }
 
+gboolean
+g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
+{
+  gboolean was_signalled;
+
+  __tsan_release (mutex);
+  was_signalled = REAL (g_cond_wait_until) (cond, mutex, end_time);
+  __tsan_acquire (mutex);
+  return was_signalled;
+}
+
 static void
 acquire_and_run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {

@@ -230,7 +230,8 @@ static gboolean
 add_virtual_device (Planner *self, const TrcActivity *activity)
 {
   Sizes sizes = self->of_processor[activity->processor->number];
-  Size *modules = &sizes.rows[TRC_ROW_MODULES - TRC_FIRST_OP_ROW];
+  TrcRowType row = TRC_ROW_MODULES;
+  Size *modules = &sizes.rows[row - TRC_FIRST_OP_ROW];
 
   if (modules->n_spans > 0)
     modules->n_spans = activity->runs.len;

@@ -17,6 +17,7 @@ judge_group (TrcStep *steps, TrcSortItem *group, gsize count, GError **error)
 {
   gsize n_whole = 0;
   gint64 median_ps;
+  gsize middle;
   gsize median;
   double margin_ps;
 
@@ -32,15 +33,16 @@ judge_group (TrcStep *steps, TrcSortItem *group, gsize count, GError **error)
   if (!trc_sort (group, count, NULL, error))
     return FALSE;
 
-  median = group[(MAX (n_whole, 1) - 1) / 2].value;
+  middle = (MAX (n_whole, 1) - 1) / 2;
+  median = group[middle].value;
   median_ps = trc_step_get_duration (&steps[median]);
   for (gsize i = 0; i < n_whole; i++)
     group[i].key = (guint64) ABS ((gint64) group[i].key - median_ps);
   if (!trc_sort (group, n_whole, NULL, error))
     return FALSE;
 
-  margin_ps = MAX (OUTLIER_DEVIATIONS * (double) group[(MAX (n_whole, 1) - 1) / 2].key,
-                   OUTLIER_MARGIN * (double) median_ps);
+  margin_ps =
+      MAX (OUTLIER_DEVIATIONS * (double) group[middle].key, OUTLIER_MARGIN * (double) median_ps);
   for (gsize i = 0; i < count; i++)
     {
       TrcStep *step = &steps[group[i].value];
