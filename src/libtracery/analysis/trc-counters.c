@@ -11,6 +11,7 @@ typedef struct
 {
   guint64 event;
   double value;
+  gboolean is_change;
 } Pending;
 
 typedef TRC_VEC (Pending) Pendings;
@@ -23,6 +24,7 @@ finish_counter (TrcCounter *counter,
                 GError **error)
 {
   gsize count = counter->samples.len;
+  double value = 0;
 
   if (!trc_sort (counter->samples.data, count, cancellable, error))
     return FALSE;
@@ -33,10 +35,11 @@ finish_counter (TrcCounter *counter,
     {
       const Pending *reading = &pending->data[counter->samples.data[i].value];
 
+      value = reading->is_change ? value + reading->value : reading->value;
       counter->samples.data[i].value = reading->event;
-      counter->tree[count + i] = reading->value;
-      counter->lowest = MIN (counter->lowest, reading->value);
-      if (reading->value > trc_counter_value (counter, counter->peak))
+      counter->tree[count + i] = value;
+      counter->lowest = MIN (counter->lowest, value);
+      if (value > trc_counter_value (counter, counter->peak))
         counter->peak = i;
     }
   for (gsize i = count; i-- > 1;)
@@ -77,8 +80,9 @@ add_reading (const TrcStage *stage,
   if (!trc_vec_push (&analysis->counters.data[number].samples, sample))
     return FALSE;
 
-  return trc_vec_push (
-      pending, (Pending){ .event = track->first_id + reading->event, .value = reading->value });
+  return trc_vec_push (pending, (Pending){ .event = track->first_id + reading->event,
+                                           .value = reading->value,
+                                           .is_change = reading->is_change });
 }
 
 /* An export repeats the readings of its events as samples. */

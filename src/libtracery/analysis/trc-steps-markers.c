@@ -140,13 +140,15 @@ list_named (const TrcHostStage *host,
             gboolean *all_numbered)
 {
   const TrcTrack *track = facts->track;
+  gboolean is_stem = g_strcmp0 (host->step_name, host->host->dialect->step_name) == 0;
 
   for (guint32 i = 0; i < track->n_events; i++)
     {
+      const TrcKind *kind = trc_event_kind (track, i);
       const TrcMark *mark;
       TrcStep marker;
 
-      if (trc_event_kind (track, i)->name_id != name_id)
+      if (kind->name_id != name_id && !(is_stem && kind->roles & TRC_KIND_NUMBERED_STEP))
         continue;
 
       /* The ops of a CPU that takes part are a device's work, and not the host's. */

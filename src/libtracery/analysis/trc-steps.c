@@ -23,7 +23,8 @@ trc_step_for_event (TrcEventRef event, TrcStepOrigin origin)
 {
   return (TrcStep){
     .host = event.track->device->host,
-    .name = trc_event_kind (event.track, event.index)->name,
+    .name =
+        trc_kind_get_stem (trc_event_kind (event.track, event.index), event.track->device->host),
     .start_ps = trc_event_start (event.track, event.index),
     .end_ps = trc_event_end (event.track, event.index),
     .event = trc_event_id (event),

@@ -1,5 +1,11 @@
 core_sources += files(
   'plain/trc-plain.c',
+  'pytorch/trc-pytorch-details.c',
+  'pytorch/trc-pytorch-names.c',
+  'pytorch/trc-pytorch-ops.c',
+  'pytorch/trc-pytorch-records.c',
+  'pytorch/trc-pytorch-survey.c',
+  'pytorch/trc-pytorch-sweep.c',
   'pytorch/trc-pytorch.c',
   'xla/trc-xla-details.c',
   'xla/trc-xla-devices.c',

@@ -51,6 +51,7 @@ typedef struct
   TrcText series;
   TrcText unit; /* of a counter; without a text for an allocator */
   double value;
+  gboolean is_change; /* the value is to be added to the one before */
 
   gboolean has_address;
   gboolean is_release;
@@ -140,7 +141,11 @@ struct _TrcDialect
   /* The device of a process's events of one category. Without this, each process is a device. */
   TrcPlacement (*place_events) (const char *category, const char *process);
 
+  /* The categories of flows that only repeat the links of the records. It ends with NULL. */
+  const char *const *repeated_flows;
+
   const TrcKeyName *keys;
+  const char *step_name;   /* of the steps whose markers have the role TRC_KIND_NUMBERED_STEP */
   const char *region_name; /* of the span from a region's start to its stop */
 
   /* While loading, and in this order. Kinds are described on several threads. */
@@ -148,6 +153,13 @@ struct _TrcDialect
   void (*describe_track) (TrcTrack *track);
   void (*describe_kind) (TrcKind *kind);
   GDestroyNotify free_host_data;
+
+  /* Optional: finds what the records of a host need to know of each other. It is called before any
+   * is read, from any thread, and does its work only once. */
+  gboolean (*survey_host) (const TrcStore *store,
+                           const TrcHost *host,
+                           GCancellable *cancellable,
+                           GError **error);
 
   /* Once for each event, from any thread. The arguments of its kind are among the record's only
    * where they have one of `record_keys`. */
@@ -173,6 +185,25 @@ struct _TrcDialect
 
   /* For showing an op. */
   void (*list_details) (const TrcRecord *record, TrcDetailFunc add, gpointer data);
-  TrcOpCost (*read_cost) (const TrcRecord *record);
+  TrcOpCost (*read_cost) (const TrcRecord *record); /* optional */
   TrcKernel (*read_kernel) (const char *launch);
 };
+
+static inline gboolean
+trc_host_survey (const TrcStore *store,
+                 const TrcHost *host,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  if (host->dialect->survey_host == NULL)
+    return TRUE;
+
+  return host->dialect->survey_host (store, host, cancellable, error);
+}
+
+/* An event's name, but for the number that some recorders put in the name of each step. */
+static inline const char *
+trc_kind_get_stem (const TrcKind *kind, const TrcHost *host)
+{
+  return kind->roles & TRC_KIND_NUMBERED_STEP ? host->dialect->step_name : kind->name;
+}

@@ -40,6 +40,7 @@ note_reading (Reading *self, guint32 event, const TrcRecordReading *read)
     .unit = add_text (strings, read->unit),
     .owner = add_text (strings, read->owner),
     .shape = add_text (strings, read->shape),
+    .is_change = (guint8) read->is_change,
     .has_address = (guint8) read->has_address,
     .is_release = (guint8) read->is_release,
     .value = read->value,
@@ -263,7 +264,9 @@ note_event (Reading *self,
 static inline gboolean
 read_record (Reading *self, guint64 tag, TrcRecord *record, TrcRecordFacts *read, GError **error)
 {
+  static const TrcArgs no_args;
   const TrcDevice *device = self->track->device;
+  const TrcKindNote *note = &self->pass->kinds[device->number][trc_tag_kind (tag)];
   TrcReader *reader = &self->worker->reader;
 
   read->has = 0;
@@ -271,7 +274,9 @@ read_record (Reading *self, guint64 tag, TrcRecord *record, TrcRecordFacts *read
   if (device->host->dialect->read_record == NULL)
     return TRUE;
 
-  if (self->pass->kinds[device->number][trc_tag_kind (tag)].has_record_keys)
+  if (note->needs_no_args)
+    record->args = &no_args;
+  else if (note->has_record_keys)
     record->args = trc_reader_read_all (reader, device, tag, error);
   else
     record->args = trc_reader_read_own (reader, device, tag, error);

@@ -33,7 +33,8 @@ typedef TRC_VEC (TrcChunk) TrcChunks;
 typedef struct
 {
   guint32 op; /* atomic: of its events that have no identity of their own; 0 until one is met */
-  gboolean has_record_keys;
+  guint8 has_record_keys;
+  guint8 needs_no_args;
 } TrcKindNote;
 
 typedef struct

@@ -76,19 +76,23 @@ note_kinds (gsize index, guint worker, gpointer data, GError **error)
         return FALSE;
 
       notes[i].has_record_keys = (args->present & device->host->dialect->record_keys) != 0;
+      notes[i].needs_no_args = (device->kinds.data[i].roles & TRC_KIND_NEEDS_NO_ARGS) != 0;
     }
 
   return TRUE;
 }
 
 static gboolean
-link_flows (gsize index, guint worker, gpointer data, GError **error)
+prepare_host (gsize index, guint worker, gpointer data, GError **error)
 {
   TrcFactsPass *pass = data;
   const TrcStore *store = pass->facts->store;
+  const TrcHost *host = store->hosts->pdata[index];
 
-  return trc_flows_link (store, store->hosts->pdata[index], pass->flow_ends, pass->cancellable,
-                         error);
+  if (!trc_host_survey (store, host, pass->cancellable, error))
+    return FALSE;
+
+  return trc_flows_link (store, host, pass->flow_ends, pass->cancellable, error);
 }
 
 /* A column's pages cost nothing until something is written there. */
@@ -304,7 +308,7 @@ run (Work *work, const TrcStore *debug, GError **error)
     return FALSE;
   if (!trc_parallel (facts->store->devices.len, note_kinds, work, cancellable, error))
     return FALSE;
-  if (!trc_parallel (facts->store->hosts->len, link_flows, &work->pass, cancellable, error))
+  if (!trc_parallel (facts->store->hosts->len, prepare_host, &work->pass, cancellable, error))
     return FALSE;
   if (!trc_parallel (work->stretches.len, read_stretch, work, cancellable, error))
     return FALSE;

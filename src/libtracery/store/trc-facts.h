@@ -59,6 +59,7 @@ typedef struct
   guint32 unit; /* 0 for an allocator */
   guint32 owner;
   guint32 shape;
+  guint8 is_change;
   guint8 has_address;
   guint8 is_release;
   double value;

@@ -60,6 +60,8 @@ trc_resolver_describe (TrcResolver *resolver, TrcEventRef event, TrcOp *op, GErr
   };
   if (device->host->dialect->describe_op == NULL)
     return trc_stacks_check (resolver->stacks, error);
+  if (!trc_host_survey (resolver->store, device->host, NULL, error))
+    return FALSE;
   if (!device->host->dialect->describe_op (resolver, event, op, error))
     return FALSE;
 

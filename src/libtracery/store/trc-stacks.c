@@ -159,11 +159,16 @@ trc_path_is_library (const char *path)
   static const char *const markers[] = { "/site-packages/",   "/dist-packages/",
                                          "\\site-packages\\", "tensorflow/python/",
                                          "third_party/py/",   "/pkg/mod/",
-                                         "/go/src/runtime/" };
+                                         "/go/src/runtime/",  "/torchinductor_" };
+  /* PyTorch takes the folder of installed packages off its paths. */
+  static const char *const packages[] = { "torch/", "torchaudio/", "torchvision/", "triton/" };
   const char *python = strstr (path, "/lib/python");
 
   for (gsize i = 0; i < G_N_ELEMENTS (markers); i++)
     if (strstr (path, markers[i]) != NULL)
+      return TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (packages); i++)
+    if (*path == *packages[i] && g_str_has_prefix (path, packages[i]))
       return TRUE;
   return *path == '<' || g_str_has_prefix (path, "runtime/") ||
          (python != NULL && g_ascii_isdigit (python[strlen ("/lib/python")]));

@@ -71,7 +71,8 @@ struct _TrcDevice
   gint64 ordinal; /* the n of /device:GPU:n */
   guint64 key;    /* orders devices of one type and host; file order decides ties */
   guint32 number;
-  gboolean has_own_clock; /* its ops may carry other times than those they are drawn with */
+  gboolean has_own_clock;  /* its ops may carry other times than those they are drawn with */
+  gboolean is_synchronous; /* its ops run within the calls that ask for them */
   guint64 n_events;
   TRC_VEC (TrcKind) kinds;
   TRC_VEC (TrcTrack *) tracks;

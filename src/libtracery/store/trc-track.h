@@ -22,7 +22,11 @@ typedef enum
   TRC_KIND_OP_END = 1 << 6,         /* says that the op whose link it consumes is done */
   TRC_KIND_REGION_START = 1 << 7,   /* a thread of a pool begins a task */
   TRC_KIND_REGION_STOP = 1 << 8,
-  TRC_KIND_SOURCE_CALL = 1 << 9, /* names a function, as a Python tracer's events do */
+  TRC_KIND_SOURCE_CALL = 1 << 9,    /* names a function, as a Python tracer's events do */
+  TRC_KIND_NUMBERED_STEP = 1 << 10, /* marks a step, and has its number in its name */
+  TRC_KIND_NO_CAUSE = 1 << 11,      /* the recorder's own, or a copy of another event */
+  TRC_KIND_NEEDS_NO_ARGS = 1 << 12, /* for its facts, so they are not read */
+  TRC_KIND_HOLDS_KERNELS = 1 << 13, /* can be a parent even on a flat track */
   TRC_KIND_FIRST_OF_DIALECT = 1 << 16,
 } TrcKindRole;
 

@@ -19,6 +19,14 @@ find_link_kind (const char *category)
   return TRC_LINK_ARROW;
 }
 
+static gboolean
+is_repeated (const TrcChromeImporter *self, guint32 category)
+{
+  const char *const *repeated = self->host->dialect->repeated_flows;
+
+  return repeated != NULL && g_strv_contains (repeated, trc_strings_get (self->strings, category));
+}
+
 gboolean
 trc_chrome_add_flow_point (TrcChromeImporter *self,
                            const TrcChromeForm *form,
@@ -36,7 +44,7 @@ trc_chrome_add_flow_point (TrcChromeImporter *self,
   };
 
   /* A thread without events has nothing to link. */
-  if (track == TRC_NONE)
+  if (track == TRC_NONE || is_repeated (self, category))
     return TRUE;
 
   point.track = self->tracks.data[track].track;

@@ -132,6 +132,8 @@ add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError 
     return FALSE;
   if (event.track->device->host->dialect->read_record == NULL)
     return TRUE;
+  if (!trc_host_survey (model->store, event.track->device->host, NULL, error))
+    return FALSE;
 
   trc_resolver_init (&resolver, model->store, model->debug, stacks);
   event.track->device->host->dialect->read_record (&record, &facts);
@@ -149,7 +151,8 @@ add_recorded (TrcTable *table, const TrcModel *model, TrcEventRef event, GError 
                   facts.has & TRC_FACT_OWN_TIME ? _ ("Duration by the device’s clock")
                                                 : _ ("Duration until done"),
                   duration_ps);
-  add_rates (table, &record, duration_ps);
+  if (op.device->host->dialect->read_cost != NULL)
+    add_rates (table, &record, duration_ps);
   return TRUE;
 }
 

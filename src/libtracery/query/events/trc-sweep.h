@@ -23,6 +23,12 @@ typedef TRC_VEC (TrcOpenEvent) TrcOpenEvents;
 typedef guint32 (*TrcEnterFunc) (gpointer data, guint32 event, guint32 parent);
 typedef void (*TrcLeaveFunc) (gpointer data, const TrcOpenEvent *event);
 
+static inline gboolean
+trc_sweep_can_hold (const TrcTrack *track, guint32 index)
+{
+  return !track->is_flat || trc_event_kind (track, index)->roles & TRC_KIND_HOLDS_KERNELS;
+}
+
 /* The open events form a stack although events may overlap in part: once a later
  * event outlasts one, it is the nearer parent of all that the earlier could still hold. */
 G_ALWAYS_INLINE static inline gboolean
@@ -38,7 +44,7 @@ trc_sweep_event (const TrcSelection *selection,
   gint64 from_ps = MAX (trc_event_start (track, index), selection->start_ps),
          to_ps = MIN (end_ps, selection->end_ps);
   TrcOpenEvent event = { end_ps, from_ps, to_ps - from_ps, to_ps - from_ps, index };
-  gboolean nests = !trc_event_is_async (track, index) && !track->is_flat;
+  gboolean nests = !trc_event_is_async (track, index);
   TrcOpenEvent *parent = NULL;
 
   while (nests && open->len > 0 && trc_vec_last (open).end_ps < end_ps)
@@ -54,7 +60,7 @@ trc_sweep_event (const TrcSelection *selection,
 
   /* Most events end before the next begins, and need not wait for children. */
   if (nests && trc_event_duration (track, index) > 0 && index + 1 < track->n_events &&
-      trc_event_start (track, index + 1) <= end_ps)
+      trc_event_start (track, index + 1) <= end_ps && trc_sweep_can_hold (track, index))
     return trc_vec_push (open, event);
   leave (data, &event);
   return TRUE;

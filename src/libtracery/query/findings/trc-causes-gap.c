@@ -66,6 +66,8 @@ consider (Best *best, const TrcTrackFacts *facts, guint32 event, gboolean on_mai
 
   if (covered_ps < (best->end_ps - best->start_ps) / 2)
     return;
+  if (trc_event_kind (track, event)->roles & TRC_KIND_NO_CAUSE)
+    return;
 
   class = classify (facts, event, on_main_thread);
   if (class > best->class)

@@ -34,7 +34,8 @@ static TrcGrowth *
 add_time (Measure *self, const TrcKind *kind, gint64 time_ps)
 {
   TrcCauses *causes = self->causes;
-  guint32 number = trc_index_add (&causes->names, kind->name_id);
+  guint32 key = kind->roles & TRC_KIND_NUMBERED_STEP ? TRC_NONE : kind->name_id;
+  guint32 number = trc_index_add (&causes->names, key);
   TrcGrowth *growth;
 
   if (number == TRC_NONE || !trc_vec_extend (&causes->list, (gsize) number + 1) ||
@@ -48,7 +49,7 @@ add_time (Measure *self, const TrcKind *kind, gint64 time_ps)
   if (!growth->is_on_track)
     causes->on_track.data[causes->on_track.len++] = number;
 
-  growth->name = kind->name;
+  growth->name = trc_kind_get_stem (kind, self->track->track->device->host);
   growth->is_plumbing = (kind->roles & TRC_KIND_PLUMBING) != 0;
   growth->is_on_track = TRUE;
   growth->track_ps[self->which] = trc_add (growth->track_ps[self->which], time_ps);
@@ -59,9 +60,12 @@ static void
 add_event (gpointer data, guint32 event, gint64 own_ps)
 {
   Measure *self = data;
+  const TrcKind *kind = trc_event_kind (self->track->track, event);
 
+  if (kind->roles & TRC_KIND_NO_CAUSE)
+    return;
   if (self->track->ops == NULL || self->track->ops[event] == 0)
-    add_time (self, trc_event_kind (self->track->track, event), own_ps);
+    add_time (self, kind, own_ps);
 }
 
 static void

@@ -130,6 +130,8 @@ note_unlinked (const Subject *subject)
 {
   if (!is_marked (subject) || subject->activity->has_launches)
     return NULL;
+  if (subject->activity->processor->physical->is_synchronous)
+    return NULL;
 
   return g_strdup (
       _ ("The capture does not say what launched the ops, so they are given to steps by time"));

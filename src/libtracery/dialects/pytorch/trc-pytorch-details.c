@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What to show of an op, and of the hardware and software that recorded it. */
+
+#include "trc-pytorch-private.h"
+
+#include "base/trc-units.h"
+#include "formats/common/trc-json.h"
+
+#include <glib/gi18n-lib.h>
+
+#define VERSION_SUFFIX "_version"
+
+/* A cursor within the list that an argument holds. It has failed if there is none. */
+static TrcJson
+enter_list (const TrcArg *arg)
+{
+  TrcJson json = trc_json ("", 0);
+
+  if (arg != NULL && arg->type == TRC_ARG_TEXT)
+    json = trc_json (arg->text, MIN (arg->size, TRC_MAX_STRING));
+
+  trc_json_enter (&json, '[');
+  return json;
+}
+
+static gboolean
+read_item (TrcJson *list, TrcJsonValue *item)
+{
+  if (list->state != TRC_JSON_GOOD || !trc_json_next (list, ']'))
+    return FALSE;
+
+  return trc_json_read (list, item);
+}
+
+/* Gives `float[8, 3], float[3]`. Operands without dimensions are mostly no tensors, and are left
+ * out. */
+static char *
+dup_shapes (const TrcArgs *args)
+{
+  TrcJson shapes = enter_list (trc_args_find (args, TORCH_INPUT_DIMS));
+  TrcJson types = enter_list (trc_args_find (args, TORCH_INPUT_TYPES));
+  g_autoptr (GString) text = g_string_new (NULL);
+  gboolean has_type = TRUE;
+  TrcJsonValue shape = { 0 };
+  TrcJsonValue type = { 0 };
+
+  while (read_item (&shapes, &shape))
+    {
+      if (has_type)
+        has_type = read_item (&types, &type);
+      if (trc_json_equals (&shape, "[]"))
+        continue;
+
+      if (text->len > 0)
+        g_string_append (text, ", ");
+      if (has_type)
+        g_string_append_len (text, type.text, (gssize) type.size);
+      g_string_append_len (text, shape.text, (gssize) shape.size);
+    }
+
+  return g_utf8_make_valid (text->str, (gssize) text->len);
+}
+
+/* A kernel shows those of the operator that launched it. */
+static void
+list_shapes (const TrcRecord *record, TrcDetailFunc add, gpointer data)
+{
+  TrcEventRef owner = trc_pytorch_find_origin (record->event, record->args).owner;
+  const TrcArgs *args = record->args;
+  g_autofree char *shapes = NULL;
+
+  if (record->kind->roles & TORCH_KIND_GPU_OP && owner.track != NULL)
+    args = trc_reader_read_event (&record->resolver->reader, owner.track, owner.index, NULL);
+  if (args == NULL)
+    return;
+
+  shapes = dup_shapes (args);
+  add (data, "shapes", _ ("Input shapes"), shapes);
+}
+
+void
+trc_pytorch_list_details (const TrcRecord *record, TrcDetailFunc add, gpointer data)
+{
+  static const struct
+  {
+    TrcKey arg;
+    const char *key;
+    const char *label;
+  } fields[] = {
+    { .arg = TORCH_GRID, .key = "grid", .label = N_ ("Grid") },
+    { .arg = TORCH_BLOCK, .key = "block", .label = N_ ("Block") },
+    { .arg = TORCH_REGISTERS, .key = "regs", .label = N_ ("Registers per thread") },
+  };
+  gint64 n_bytes;
+
+  list_shapes (record, add, data);
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    {
+      g_autofree char *value = trc_args_dup_text (record->args, fields[i].arg);
+
+      add (data, fields[i].key, _ (fields[i].label), value);
+    }
+
+  if (trc_args_get_integer (record->args, TORCH_BYTES, &n_bytes))
+    {
+      g_autofree char *size = trc_format_quantity (n_bytes, "bytes");
+
+      add (data, "size", _ ("Size"), size);
+    }
+}
+
+char *
+trc_pytorch_dup_model (const TrcDevice *device)
+{
+  TrcJson list = enter_list (trc_args_find_name (&device->host->header, "deviceProperties"));
+  TrcJsonValue properties = { 0 };
+
+  if (device->type != TRC_DEVICE_GPU)
+    return NULL;
+
+  while (read_item (&list, &properties))
+    {
+      TrcJsonValue id = trc_json_find_member (&properties, "id");
+      TrcJsonValue name = trc_json_find_member (&properties, "name");
+      guint64 ordinal;
+
+      if (name.type != TRC_JSON_STRING || !trc_json_to_integer (&id, &ordinal))
+        continue;
+      if (ordinal == (guint64) device->ordinal)
+        return g_utf8_make_valid (name.text, (gssize) name.size);
+    }
+
+  return NULL;
+}
+
+GStrv
+trc_pytorch_list_versions (const TrcDevice *device)
+{
+  g_autoptr (GStrvBuilder) versions = g_strv_builder_new ();
+
+  TRC_VEC_FOREACH (arg, &device->host->header.list)
+    {
+      g_autofree char *name = g_utf8_make_valid (arg->name, arg->name_size);
+      g_autofree char *number = NULL;
+      g_autofree char *version = NULL;
+
+      if (!g_str_has_suffix (name, VERSION_SUFFIX))
+        continue;
+
+      name[strlen (name) - strlen (VERSION_SUFFIX)] = '\0';
+      if (arg->type == TRC_ARG_DOUBLE)
+        number = g_ascii_formatd (g_malloc (G_ASCII_DTOSTR_BUF_SIZE), G_ASCII_DTOSTR_BUF_SIZE, "%g",
+                                  arg->real);
+      else
+        number = trc_arg_to_text (arg);
+
+      version = g_strdup_printf ("%s %s", name, number);
+      g_strv_builder_add (versions, version);
+    }
+
+  return g_strv_builder_end (versions);
+}
