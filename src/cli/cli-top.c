@@ -110,12 +110,20 @@ static void
 report_source_share (Cli *cli)
 {
   double share = tracery_document_measure_source_share (cli->document, NULL, NULL);
-  g_autofree char *message = g_strdup_printf (
-      _ ("Only %.0f%% of op time has a source line. Record with a recent JAX, or name TensorFlow’s debug info or debugger dump as a further PATH"),
-      100 * share);
+  gboolean is_json = g_str_equal (tracery_document_get_format (cli->document), "chrome-json");
+  g_autofree char *message = NULL;
 
-  if (share >= 0 && share < LOW_SHARE)
-    cli_report (_ ("warning: "), message);
+  if (share < 0 || share >= LOW_SHARE)
+    return;
+
+  /* Where there is advice for a trace in JSON, a note gives it. */
+  if (is_json)
+    message = g_strdup_printf (_ ("Only %.0f%% of op time has a source line"), 100 * share);
+  else
+    message = g_strdup_printf (
+        _ ("Only %.0f%% of op time has a source line. Record with a recent JAX, or name TensorFlow’s debug info or debugger dump as a further PATH"),
+        100 * share);
+  cli_report (_ ("warning: "), message);
 }
 
 static gboolean

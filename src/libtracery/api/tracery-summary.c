@@ -101,6 +101,14 @@ get_cells (TracerySummary *self, const char *key)
   return trc_table_get_cells (tracery_summary_get_table (self, key));
 }
 
+static const char *
+get_memory_advice (const TrcStore *store)
+{
+  const TrcHost *host = store->hosts->len > 0 ? store->hosts->pdata[0] : NULL;
+
+  return host != NULL ? host->dialect->memory_advice : NULL;
+}
+
 static gboolean
 add_sentences (TracerySummary *self, const TrcStore *store, GError **error)
 {
@@ -113,6 +121,7 @@ add_sentences (TracerySummary *self, const TrcStore *store, GError **error)
     .counters = get_cells (self, "counters"),
     .compilations = get_cells (self, "compilations"),
     .has_several_hosts = store->hosts->len > 1,
+    .memory_advice = get_memory_advice (store),
   };
   TraceryTable *table = trc_table_wrap (trc_headlines_list (&figures, error));
 

@@ -183,6 +183,9 @@ struct _TrcDialect
   char *(*dup_model) (const TrcDevice *device);
   GStrv (*list_versions) (const TrcDevice *device);
 
+  /* Optional, and not yet translated: how to record the use of memory. */
+  const char *memory_advice;
+
   /* For showing an op. */
   void (*list_details) (const TrcRecord *record, TrcDetailFunc add, gpointer data);
   TrcOpCost (*read_cost) (const TrcRecord *record); /* optional */

@@ -57,7 +57,7 @@ static const char *
 get_advice (void)
 {
   return _ (
-      "JAX records each op’s source by itself, but ops that the compiler adds have none.\n\nTensorFlow keeps stack frames in separate files. Call tf.debugging.experimental.enable_dump_debug_info() before the model is built, or save it with save_debug_info=True, and attach the result.");
+      "JAX records each op’s source by itself, but ops that the compiler adds have none.\n\nPyTorch records stacks when torch.profiler.profile() is given with_stack=True.\n\nTensorFlow keeps stack frames in separate files. Call tf.debugging.experimental.enable_dump_debug_info() before the model is built, or save it with save_debug_info=True, and attach the result.");
 }
 
 static gboolean

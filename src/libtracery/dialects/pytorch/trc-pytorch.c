@@ -4,6 +4,8 @@
 
 #include "trc-pytorch-private.h"
 
+#include <glib/gi18n-lib.h>
+
 #define CPU_NAME "/host:CPU"
 #define GPU_PREFIX "/device:GPU:"
 
@@ -124,6 +126,7 @@ const TrcDialect trc_dialect_pytorch = {
   .read_source_call = trc_pytorch_read_source_call,
   .dup_model = trc_pytorch_dup_model,
   .list_versions = trc_pytorch_list_versions,
+  .memory_advice = N_ ("Add profile_memory=True to torch.profiler.profile() to record it"),
   .list_details = trc_pytorch_list_details,
   .read_kernel = trc_pytorch_read_kernel,
 };

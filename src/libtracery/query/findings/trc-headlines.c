@@ -206,6 +206,8 @@ add_memory (TrcSentences *self, const TrcFigures *figures)
       sentence.title = _ ("Memory use was not recorded");
       sentence.detail = _ (
           "Most allocators report only on GPUs and TPUs, at a host tracer level of 2 or more. jax.profiler.save_device_memory_profile works anywhere");
+      if (figures->memory_advice != NULL)
+        sentence.detail = _ (figures->memory_advice);
       trc_sentences_add (self, &sentence);
       return;
     }

@@ -16,6 +16,7 @@ typedef struct
   const TrcTable *counters;
   const TrcTable *compilations;
   gboolean has_several_hosts;
+  const char *memory_advice; /* of the dialect, or NULL */
 } TrcFigures;
 
 /* A sentence for each question that people open a capture with. */
