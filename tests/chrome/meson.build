@@ -20,7 +20,8 @@ test(
   timeout: 120,
 )
 
-foreach name : ['cursor', 'damage', 'dialects', 'entries', 'files', 'records', 'round_trip', 'samples']
+names = ['cursor', 'damage', 'dialects', 'entries', 'files', 'records', 'round_trip', 'samples']
+foreach name : names + ['pytorch', 'pytorch_samples']
   test(
     'chrome-' + name.replace('_', '-'),
     python,

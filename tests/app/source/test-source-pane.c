@@ -345,6 +345,23 @@ test_close (void)
   g_assert_null (code);
 }
 
+/* The script lies below the trace's folder. A call has the line at which its function is defined.
+ */
+static void
+test_pytorch (void)
+{
+  g_autofree char *trace = test_find_file ("chrome/torch-train.json.gz");
+  AppWindow *window = test_window_new (trace);
+
+  select_op (window, "SELECT id FROM events WHERE name = 'aten::conv2d' LIMIT 1");
+  assert_marks (window, 12, "def forward(self, x):");
+  test_assert_shows (get_pane (window), "torch_model.py:12");
+
+  select_op (window, "SELECT id FROM events WHERE name = 'aten::linear' LIMIT 1");
+  assert_marks (window, 25, "def forward(self, x):");
+  test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -354,6 +371,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/doubts", test_doubts);
   g_test_add_func ("/source/long-file", test_long_file);
   g_test_add_func ("/source/python-tracer", test_python_tracer);
+  g_test_add_func ("/source/pytorch", test_pytorch);
   g_test_add_func ("/source/dark", test_dark);
   g_test_add_func ("/source/close", test_close);
   g_test_add_func ("/source/locate", test_locate);
