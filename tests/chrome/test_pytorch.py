@@ -181,6 +181,14 @@ class Gpu(PyTorchTest):
         self.assertEqual(self.splits(path.read_text()), self.splits(TRAINING))
         self.assertEqual(self.top(path.read_text(), "line"), self.top(TRAINING, "line"))
 
+    def test_the_ranks_of_an_export_keep_their_own_launches(self):
+        ranks = [self.save(kineto(operator(f"op{rank}", 1, 5), launch(2, 1),
+                                  kernel("k", 9, 3 + rank, 1), distributedInfo={"rank": rank}),
+                           f"rank{rank}.json") for rank in (0, 1)]
+        path = self.dir / "export.json"
+        cli("export", "--to", "chrome-json", "--output", path, *ranks)
+        self.assertEqual(self.top(path.read_text(), "category"), {"op0": 3, "op1": 4})
+
     def test_old_spellings(self):
         stack = {"Call stack": "/lib/python3.7/f.py(9): g;a (1).py(4): <module>"}
         trace = kineto(operator("ProfilerStep#5", 0, 20, cat="Operator"),

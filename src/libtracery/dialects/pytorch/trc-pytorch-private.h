@@ -107,8 +107,11 @@ trc_pytorch_has_stacks (const TorchSurvey *survey)
   return trc_stacks_count (survey->stacks) > 1;
 }
 
-/* The first driver call with the correlation of these arguments. It may have no track. */
-TrcEventRef trc_pytorch_find_launch (const TorchSurvey *survey, const TrcArgs *args);
+/* What a driver call shares with its ops, or 0. */
+guint64 trc_pytorch_get_correlation (const TrcTrack *track, const TrcArgs *args);
+
+/* The first driver call with a correlation. It may have no track. */
+TrcEventRef trc_pytorch_find_launch (const TorchSurvey *survey, guint64 correlation);
 
 /* Where an event takes its meaning from: for a GPU's op its launch, and otherwise itself. */
 typedef struct

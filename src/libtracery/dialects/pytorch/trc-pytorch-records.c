@@ -30,10 +30,10 @@ hash_context (TorchContext context)
 }
 
 static void
-add_launch_end (const TrcRecord *record, TrcLinkSide side, TrcRecordFacts *facts)
+add_launch_end (guint64 correlation, TrcLinkSide side, TrcRecordFacts *facts)
 {
   facts->ends[facts->n_ends++] = (TrcLinkEnd){
-    .key = (guint64) trc_args_integer_or (record->args, TORCH_CORRELATION, 0),
+    .key = correlation,
     .kind = TRC_LINK_LAUNCH,
     .sides = (guint8) side,
   };
@@ -45,6 +45,7 @@ read_gpu_op (const TrcRecord *record, TrcRecordFacts *facts)
 {
   static const TrcKey keys[] = { TORCH_GRID, TORCH_BLOCK, TORCH_REGISTERS, TORCH_OCCUPANCY };
   TorchOrigin origin = trc_pytorch_find_origin (record->event, record->args);
+  guint64 correlation = trc_pytorch_get_correlation (record->event.track, record->args);
   guint64 identity = hash_context (origin.context);
 
   if (origin.owner.track != NULL)
@@ -54,8 +55,8 @@ read_gpu_op (const TrcRecord *record, TrcRecordFacts *facts)
 
   facts->has |= TRC_FACT_OP;
   facts->identity = identity;
-  if (trc_args_integer_or (record->args, TORCH_CORRELATION, 0) != 0)
-    add_launch_end (record, TRC_LINK_ARRIVES, facts);
+  if (correlation != 0)
+    add_launch_end (correlation, TRC_LINK_ARRIVES, facts);
 }
 
 /* Beside a GPU's ops, operators only launch. Those of a compilation work on fake tensors. */
@@ -80,10 +81,11 @@ static void
 read_driver_call (const TrcRecord *record, TrcRecordFacts *facts)
 {
   const TorchSurvey *survey = trc_pytorch_get_survey (record->event.track->device->host);
-  TrcEventRef launch = trc_pytorch_find_launch (survey, record->args);
+  guint64 correlation = trc_pytorch_get_correlation (record->event.track, record->args);
+  TrcEventRef launch = trc_pytorch_find_launch (survey, correlation);
 
   if (launch.track == record->event.track && launch.index == record->event.index)
-    add_launch_end (record, TRC_LINK_LEAVES, facts);
+    add_launch_end (correlation, TRC_LINK_LEAVES, facts);
 }
 
 static void

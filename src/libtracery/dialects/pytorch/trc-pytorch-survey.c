@@ -36,6 +36,20 @@ get_contexts (const TorchSurvey *survey, const TrcTrack *track)
   return number < survey->threads.len ? survey->threads.data[number] : NULL;
 }
 
+/* Each rank counts for itself. An export makes one host of several, and puts each one's name after
+ * those of its devices. */
+guint64
+trc_pytorch_get_correlation (const TrcTrack *track, const TrcArgs *args)
+{
+  guint64 correlation = (guint64) trc_args_integer_or (args, TORCH_CORRELATION, 0);
+  const char *rank = track->device->host->is_export ? strchr (track->device->name, ' ') : NULL;
+
+  if (correlation == 0 || rank == NULL)
+    return correlation;
+
+  return correlation + trc_mix (g_str_hash (rank));
+}
+
 /* Gives FALSE when memory runs out. */
 static gboolean
 add_launch (TorchSurvey *survey, guint64 correlation, TrcEventRef call)
@@ -63,7 +77,7 @@ add_launches (TorchSurvey *survey, const TrcTrack *track, GCancellable *cancella
     {
       TrcEventRef call = { .track = track, .index = i };
       const TrcArgs *args;
-      gint64 correlation;
+      guint64 correlation;
 
       if (!trc_keep_going (cancellable, i, error))
         return FALSE;
@@ -74,8 +88,8 @@ add_launches (TorchSurvey *survey, const TrcTrack *track, GCancellable *cancella
       if (args == NULL)
         return FALSE;
 
-      correlation = trc_args_integer_or (args, TORCH_CORRELATION, 0);
-      if (correlation != 0 && !add_launch (survey, (guint64) correlation, call))
+      correlation = trc_pytorch_get_correlation (track, args);
+      if (correlation != 0 && !add_launch (survey, correlation, call))
         return trc_fail_memory (error);
     }
 
@@ -229,10 +243,9 @@ trc_pytorch_survey_host (const TrcStore *store,
 }
 
 TrcEventRef
-trc_pytorch_find_launch (const TorchSurvey *survey, const TrcArgs *args)
+trc_pytorch_find_launch (const TorchSurvey *survey, guint64 correlation)
 {
-  gint64 correlation = trc_args_integer_or (args, TORCH_CORRELATION, 0);
-  guint32 number = trc_index_find (&survey->correlations, (guint64) correlation);
+  guint32 number = trc_index_find (&survey->correlations, correlation);
 
   return number != TRC_NONE ? survey->launches.data[number] : (TrcEventRef){ 0 };
 }
@@ -245,7 +258,7 @@ trc_pytorch_find_origin (TrcEventRef event, const TrcArgs *args)
   const TorchContext *contexts;
 
   if (trc_event_kind (event.track, event.index)->roles & TORCH_KIND_GPU_OP)
-    event = trc_pytorch_find_launch (survey, args);
+    event = trc_pytorch_find_launch (survey, trc_pytorch_get_correlation (event.track, args));
   if (event.track == NULL)
     return origin;
 

@@ -77,24 +77,22 @@ has_gpu_ops (const TrcDevice *device)
   return FALSE;
 }
 
-/* An export of several ranks has their names in front. */
 static void
 describe_device (TrcHost *host, TrcDevice *device)
 {
-  const char *gpu = strstr (device->name, GPU_PREFIX);
   TorchHost *data;
 
   if (host->dialect_data == NULL)
     host->dialect_data = g_new0 (TorchHost, 1);
   data = host->dialect_data;
 
-  if (gpu != NULL)
+  if (g_str_has_prefix (device->name, GPU_PREFIX))
     {
       device->type = TRC_DEVICE_GPU;
-      device->ordinal = g_ascii_strtoll (gpu + strlen (GPU_PREFIX), NULL, 10);
+      device->ordinal = g_ascii_strtoll (device->name + strlen (GPU_PREFIX), NULL, 10);
       data->has_gpu_ops |= has_gpu_ops (device);
     }
-  else if (strstr (device->name, CPU_NAME) != NULL)
+  else if (g_str_has_prefix (device->name, CPU_NAME))
     {
       device->type = TRC_DEVICE_CPU;
       device->is_synchronous = TRUE;
