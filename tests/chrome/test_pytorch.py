@@ -223,6 +223,19 @@ class Cpu(PyTorchTest):
         self.assertEqual(self.stacks(trace, "straddles"), [[("a.py", 1)]])
         self.assertEqual(self.stacks(trace, "equal"), [[("a.py", 1), ("a.py", 9)]])
 
+    def test_a_cost_passes_libraries_on_its_way_to_the_users_line(self):
+        libraries = ["transformers/models/bert.py", "contextlib.py", "threading.py",
+                     "logging/__init__.py", "numpy\\core\\numeric.py", "typing_extensions.py"]
+        own = ["transformers.py", "my_transformers/a.py", "datasets/coco.py", "src/threading.py",
+               "profile.py", "/copy.py", "copy.pyx", "copy_data.py"]
+        entries = [python("train.py(1): main", 0, 900)]
+        for number, path in enumerate(libraries + own):
+            entries += [python(f"{path}({number + 2}): f", 10 * number + 1, 5),
+                        operator("aten::mm", 10 * number + 2, 1)]
+        lines = {int(name.split(":")[-1]): cost
+                 for name, cost in self.top(kineto(*entries), "line").items()}
+        self.assertEqual(lines, {1: 6} | {line: 1 for line in range(8, 16)})
+
     def test_the_number_of_a_marker_makes_it_no_cause(self):
         entries = []
         for number, (start, work) in enumerate([(0, 10), (100, 10), (200, 10), (300, 40)]):

@@ -278,5 +278,5 @@ tracery_frame_get_in_library (TraceryFrame *self)
 {
   g_return_val_if_fail (TRACERY_IS_FRAME (self), FALSE);
 
-  return trc_path_is_library (get_text (self, self->frame.file));
+  return self->frame.is_library || trc_path_is_library (get_text (self, self->frame.file));
 }

@@ -1,6 +1,7 @@
 core_sources += files(
   'plain/trc-plain.c',
   'pytorch/trc-pytorch-details.c',
+  'pytorch/trc-pytorch-libraries.c',
   'pytorch/trc-pytorch-names.c',
   'pytorch/trc-pytorch-ops.c',
   'pytorch/trc-pytorch-records.c',

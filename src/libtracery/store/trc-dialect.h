@@ -93,6 +93,7 @@ typedef struct
   const char *function;
   gsize function_size;
   guint32 line;
+  gboolean is_library; /* even if its path does not look so */
 } TrcSourceCall;
 
 /* The compiler's estimates for one run of an op, and the device's limits. 0 is unknown. */

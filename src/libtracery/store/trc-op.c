@@ -88,6 +88,7 @@ trc_resolver_read_frame (TrcResolver *resolver, TrcEventRef event, TrcFrame *fra
     .function = trc_strings_add (strings, call.function, call.function_size),
     .file = trc_strings_add (strings, call.file, call.file_size),
     .line = call.line,
+    .is_library = (guint16) call.is_library,
   };
   if (frame->file == 0 || host->dialect->complete_path == NULL)
     return TRUE;

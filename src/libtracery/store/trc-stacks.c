@@ -174,6 +174,12 @@ trc_path_is_library (const char *path)
          (python != NULL && g_ascii_isdigit (python[strlen ("/lib/python")]));
 }
 
+gboolean
+trc_frame_is_library (const TrcStacks *stacks, const TrcFrame *frame)
+{
+  return frame->is_library || trc_path_is_library (trc_stacks_text (stacks, frame->file));
+}
+
 /* No real call goes this far through libraries, and many ops can share one very deep stack. */
 #define MAX_LIBRARY_DEPTH 1024
 
@@ -188,7 +194,7 @@ trc_stacks_find_user_frame (const TrcStacks *stacks, guint32 stack)
       guint32 frame = trc_stacks_top (stacks, stack);
       guint32 file = stacks->frames.data[frame].file;
 
-      if (file != 0 && !trc_path_is_library (trc_stacks_text (stacks, file)))
+      if (file != 0 && !trc_frame_is_library (stacks, &stacks->frames.data[frame]))
         return frame;
       if (file != 0 && innermost == 0)
         innermost = frame;
@@ -206,7 +212,7 @@ trc_stacks_index_paths (const TrcStacks *stacks, GHashTable *paths)
       const char *slash = strrchr (path, '/');
       gpointer known;
 
-      if (slash == NULL || trc_path_is_library (path))
+      if (slash == NULL || trc_frame_is_library (stacks, frame))
         continue;
 
       if (g_hash_table_lookup_extended (paths, slash + 1, NULL, &known) &&

@@ -16,7 +16,8 @@ typedef struct
   guint32 mapping; /* the binary's file name */
   guint32 build_id;
   guint32 type;       /* such as "native" or "jvm" */
-  guint32 is_inlined; /* into the frame before it, with which it shares a location */
+  guint16 is_inlined; /* into the frame before it, with which it shares a location */
+  guint16 is_library; /* its dialect knows that, even if its path does not look so */
   guint32 callee; /* the bare function, where `function` is the name of an event that called it */
 } TrcFrame;       /* has no padding, because frames are compared as bytes */
 
@@ -57,6 +58,7 @@ guint32 trc_stacks_copy (TrcStacks *stacks, const TrcStacks *from, guint32 stack
 
 /* Whether a path looks like an installed library's, and not the user's own code. */
 gboolean trc_path_is_library (const char *path);
+gboolean trc_frame_is_library (const TrcStacks *stacks, const TrcFrame *frame);
 
 /* Maps the base name of each of the user's files to its path, or to NULL if several have it. */
 void trc_stacks_index_paths (const TrcStacks *stacks, GHashTable *paths);

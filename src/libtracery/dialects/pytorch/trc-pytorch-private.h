@@ -66,6 +66,10 @@ typedef struct
   TrcOnce survey;
 } TorchHost;
 
+/* trc-pytorch-libraries.c */
+
+gboolean trc_pytorch_is_library (const char *path, gsize size);
+
 /* trc-pytorch-names.c */
 
 void trc_pytorch_describe_kind (TrcKind *kind);

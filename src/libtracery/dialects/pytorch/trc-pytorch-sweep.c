@@ -109,6 +109,7 @@ add_frame (TrcStacks *stacks, TrcSourceCall call)
     .function = trc_strings_add (stacks->strings, call.function, call.function_size),
     .file = trc_strings_add (stacks->strings, call.file, call.file_size),
     .line = call.line,
+    .is_library = (guint16) call.is_library,
   };
 
   return trc_stacks_add_frame (stacks, &frame);

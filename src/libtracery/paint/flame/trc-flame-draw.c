@@ -39,9 +39,7 @@ hash_type (const TrcStacks *stacks, const TrcFrame *frame)
     return trc_hash_name (type);
 
   /* Without types: code that has no symbols, a library's, or the user's own. */
-  return frame->function == 0                                          ? 6
-         : trc_path_is_library (trc_stacks_text (stacks, frame->file)) ? 17
-                                                                       : 10;
+  return frame->function == 0 ? 6 : trc_frame_is_library (stacks, frame) ? 17 : 10;
 }
 
 static guint32

@@ -153,8 +153,7 @@ blame_user_lines (const TrcCallTree *tree, const guint32 *keys, Sum *sums, gsize
 
   for (gsize key = 1; key < n_keys; key++)
     {
-      is_own[key] = !trc_path_is_library (
-          trc_stacks_text (stacks, stacks->frames.data[sums[key].frame].file));
+      is_own[key] = !trc_frame_is_library (stacks, &stacks->frames.data[sums[key].frame]);
       sums[key].self = 0;
     }
   for (guint32 stack = 1; stack < trc_stacks_count (stacks); stack++)

@@ -178,9 +178,10 @@ trc_totals_measure_source_share (TrcModel *model,
 
   TRC_VEC_FOREACH (slot, &tally.sums->used)
     {
-      guint32 file = tally.facts->stacks->frames.data[tally.facts->ops.data[*slot].frame].file;
+      const TrcStacks *stacks = tally.facts->stacks;
+      const TrcFrame *frame = &stacks->frames.data[tally.facts->ops.data[*slot].frame];
 
-      if (file != 0 && !trc_path_is_library (trc_stacks_text (tally.facts->stacks, file)))
+      if (frame->file != 0 && !trc_frame_is_library (stacks, frame))
         known_ps = trc_add (known_ps, tally.sums->totals[*slot].self_ps);
     }
   *share = sum_self (&tally) > 0 ? (double) known_ps / (double) sum_self (&tally) : -1;
