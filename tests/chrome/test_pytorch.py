@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 """The meaning of PyTorch's traces, on small ones whose figures are worked out by hand."""
 
+import json
+
 from harness import cli, cli_json, import_tracery
 from traces import US, TraceTest, entry, span
 
@@ -188,6 +190,15 @@ class Gpu(PyTorchTest):
         path = self.dir / "export.json"
         cli("export", "--to", "chrome-json", "--output", path, *ranks)
         self.assertEqual(self.top(path.read_text(), "category"), {"op0": 3, "op1": 4})
+
+    def test_runs_with_other_step_numbers_do_not_differ(self):
+        later = json.dumps(TRAINING).replace("ProfilerStep#", "ProfilerStep#1")
+        paths = self.save(TRAINING), self.save(later, "later.json")
+        for options in [], ["--start", "0us"]:
+            rows = cli_json("diff", *options, *paths)
+            self.assertEqual([row["name"] for row in rows if "ProfilerStep" in row["name"]],
+                             ["ProfilerStep"])
+            self.assertEqual({row["change"] for row in rows}, {0})
 
     def test_old_spellings(self):
         stack = {"Call stack": "/lib/python3.7/f.py(9): g;a (1).py(4): <module>"}

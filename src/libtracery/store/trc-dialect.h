@@ -174,6 +174,9 @@ struct _TrcDialect
    * it; 0 for a call that does not say which. */
   guint64 (*hash_program) (const char *name);
 
+  /* Optional: whether a name is `step_name` with a step's number, on whatever track. */
+  gboolean (*is_numbered_step) (const char *name);
+
   /* For a kind with the role TRC_KIND_SOURCE_CALL. */
   TrcSourceCall (*read_source_call) (const TrcKind *kind);
 

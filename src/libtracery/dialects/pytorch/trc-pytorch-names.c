@@ -65,8 +65,8 @@ is_collective_kernel (const char *name)
   return g_str_has_prefix (name, "nccl") || g_str_has_prefix (name, "rccl");
 }
 
-static gboolean
-is_step (const char *name)
+gboolean
+trc_pytorch_is_step (const char *name)
 {
   gsize n_digits;
 
@@ -99,7 +99,7 @@ find_host_roles (const char *category, const char *name)
 {
   gboolean is_operator = is_either (category, "cpu_op", "Operator");
 
-  if (is_step (name))
+  if (trc_pytorch_is_step (name))
     return TRC_KIND_NUMBERED_STEP | TRC_KIND_PLUMBING;
   if (is_compilation (name))
     return TRC_KIND_COMPILATION;
@@ -128,7 +128,7 @@ is_driver_call (const char *category)
 static gboolean
 is_profiler_note (const TrcKind *kind)
 {
-  if (is_step (kind->name))
+  if (trc_pytorch_is_step (kind->name))
     return FALSE;
 
   return *kind->category == '\0' || g_str_equal (kind->category, "Trace") ||

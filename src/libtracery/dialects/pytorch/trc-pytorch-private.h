@@ -73,6 +73,7 @@ gboolean trc_pytorch_is_library (const char *path, gsize size);
 /* trc-pytorch-names.c */
 
 void trc_pytorch_describe_kind (TrcKind *kind);
+gboolean trc_pytorch_is_step (const char *name);
 guint32 trc_pytorch_find_gpu_role (const char *category);
 
 /* Reads `train.py(12): forward`. Gives no line for any other text. */

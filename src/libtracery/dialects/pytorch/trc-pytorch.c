@@ -121,6 +121,7 @@ const TrcDialect trc_dialect_pytorch = {
   .survey_host = trc_pytorch_survey_host,
   .read_record = trc_pytorch_read_record,
   .describe_op = trc_pytorch_describe_op,
+  .is_numbered_step = trc_pytorch_is_step,
   .read_source_call = trc_pytorch_read_source_call,
   .dup_model = trc_pytorch_dup_model,
   .list_versions = trc_pytorch_list_versions,

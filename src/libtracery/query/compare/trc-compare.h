@@ -29,6 +29,9 @@ typedef struct
 void trc_side_clear (TrcSide *side);
 gboolean trc_side_add (TrcSide *side, const char *name, gint64 cost, GError **error);
 
+/* The id of the row for events of a name. The markers of all steps share one. */
+guint32 trc_side_name_events (TrcSide *side, const TrcStore *store, const char *name);
+
 /* Adds the self time of each whole step, or for ops their own time. The model must have steps. */
 gboolean trc_side_measure_steps (TrcSide *side,
                                  TrcModel *analysed,

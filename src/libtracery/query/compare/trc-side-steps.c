@@ -139,7 +139,7 @@ name_slot (Scale *self, guint32 number)
   g_autofree char *group = NULL;
 
   if (self->ops == NULL)
-    return trc_strings_add_text (self->side->names,
+    return trc_side_name_events (self->side, self->model->store,
                                  trc_strings_get (self->model->store->strings, number));
 
   group = trc_op_dup_group (facts, &facts->ops.data[number], self->by);

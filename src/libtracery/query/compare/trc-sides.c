@@ -5,6 +5,7 @@
 #include "trc-compare.h"
 
 #include "analysis/trc-analysis.h"
+#include "store/trc-dialect.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -30,6 +31,20 @@ gboolean
 trc_side_add (TrcSide *side, const char *name, gint64 cost, GError **error)
 {
   return trc_side_add_by_id (side, trc_strings_add_text (side->names, name), cost, error);
+}
+
+guint32
+trc_side_name_events (TrcSide *side, const TrcStore *store, const char *name)
+{
+  for (guint i = 0; i < store->hosts->len; i++)
+    {
+      const TrcDialect *dialect = ((const TrcHost *) store->hosts->pdata[i])->dialect;
+
+      if (dialect->is_numbered_step != NULL && dialect->is_numbered_step (name))
+        return trc_strings_add_text (side->names, dialect->step_name);
+    }
+
+  return trc_strings_add_text (side->names, name);
 }
 
 static gsize
@@ -103,6 +118,8 @@ measure_whole (TrcSide *side,
     {
       guint32 name = trc_tally_name_slot (&tally, *slot, by, side->names);
 
+      if (by == TRC_BY_NAME)
+        name = trc_side_name_events (side, part->model->store, trc_strings_get (side->names, name));
       if (!trc_side_add_by_id (side, name, tally.sums->totals[*slot].self_ps, error))
         return FALSE;
     }
