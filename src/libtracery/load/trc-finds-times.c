@@ -36,7 +36,7 @@ unpack (TrcFind *find, GCancellable *cancellable)
 
   find->is_packed = FALSE;
   if (content != NULL)
-    trc_find_identify (find, content);
+    trc_find_identify (find, content, cancellable);
 }
 
 /* Sibling folders whose names differ only in a number or date at the end make a series. */

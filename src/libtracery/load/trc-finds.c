@@ -107,32 +107,32 @@ recognise (TrcFind *find, TrcSource *source)
 }
 
 static void
-read_times (TrcFind *find, TrcSource *content)
+read_times (TrcFind *find, TrcSource *content, GCancellable *cancellable)
 {
   g_auto (TrcWindow) window = TRC_WINDOW_INIT (content);
 
   if (find->format == NULL || find->format->peek_times == NULL)
     return;
 
-  find->format->peek_times (&window, &find->start_ns, &find->stop_ns);
+  find->format->peek_times (&window, &find->start_ns, &find->stop_ns, cancellable);
   find->stop_ns = MAX (find->start_ns, find->stop_ns);
 }
 
 void
-trc_find_identify (TrcFind *find, TrcSource *content)
+trc_find_identify (TrcFind *find, TrcSource *content, GCancellable *cancellable)
 {
   recognise (find, content);
-  read_times (find, content);
+  read_times (find, content, cancellable);
 }
 
 /* Chrome JSON tells its times only when it is read whole, so that waits until they are needed. */
 static void
-identify_plain (TrcFind *find, TrcSource *stored)
+identify_plain (TrcFind *find, TrcSource *stored, GCancellable *cancellable)
 {
   recognise (find, stored);
   find->is_packed = find->format == &trc_format_chrome;
   if (!find->is_packed)
-    read_times (find, stored);
+    read_times (find, stored, cancellable);
 }
 
 static void
@@ -172,7 +172,7 @@ consider_file (Search *search, GFile *file, GFile *folder, GFileInfo *info)
     }
 
   if (!trc_is_compressed (stored))
-    identify_plain (&find, stored);
+    identify_plain (&find, stored, search->cancellable);
   else if (has_capture_name)
     find.is_packed = TRUE;
   else

@@ -24,7 +24,7 @@ typedef struct
 GPtrArray *trc_finds_search (GFile *root, GCancellable *cancellable, GError **error);
 
 /* Learns the format and times of a find from its whole content. */
-void trc_find_identify (TrcFind *find, TrcSource *content);
+void trc_find_identify (TrcFind *find, TrcSource *content, GCancellable *cancellable);
 
 /* Learns the times of the packed finds. With `only_newest`, those that cannot be
  * of the newest run are spared, and stay packed. */

@@ -127,10 +127,10 @@ import_chrome (TrcImport *import, GError **error)
 
 /* Entries come in any order, so this takes a whole scan. */
 static void
-peek_times (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns)
+peek_times (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns, GCancellable *cancellable)
 {
   g_autoptr (TrcStrings) strings = trc_strings_new ();
-  TrcJob job = TRC_JOB_INIT (NULL);
+  TrcJob job = TRC_JOB_INIT (cancellable);
   g_auto (TrcChromeScan) scan = {
     .source = window->source,
     .job = &job,

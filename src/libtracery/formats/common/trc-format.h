@@ -54,7 +54,10 @@ typedef struct
   gboolean (*import) (TrcImport *import, GError **error);
 
   /* Optional: when the recording started and stopped, without importing it. */
-  void (*peek_times) (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns);
+  void (*peek_times) (TrcWindow *window,
+                      gint64 *start_ns,
+                      gint64 *stop_ns,
+                      GCancellable *cancellable);
 
   /* Optional: the last extensions of the files that make a set, ending with NULL. */
   const char *const *members;

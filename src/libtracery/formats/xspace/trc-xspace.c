@@ -377,10 +377,10 @@ recognise_xplane (TrcWindow *window)
 }
 
 static void
-peek_times (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns)
+peek_times (TrcWindow *window, gint64 *start_ns, gint64 *stop_ns, GCancellable *cancellable)
 {
   g_autoptr (TrcStore) store = trc_store_new ();
-  TrcJob job = TRC_JOB_INIT (NULL);
+  TrcJob job = TRC_JOB_INIT (cancellable);
   TrcImport import = { store, &job, window->source, NULL, "" };
   g_auto (Importer) self = { &import, trc_store_add_host (store, "", window->source),
                              TRC_WINDOW_INIT (window->source) };
