@@ -153,7 +153,11 @@ write_host (const Pattern *pattern,
             const char *path)
 {
   Sink sink = sink_open (path);
-  off_t plane = begin_named (&sink, 1, 0, "/host:CPU");
+  off_t plane;
+
+  /* Real files differ at their ends. Those that do not are compared in full, as possible copies. */
+  test_pb_string (sink.out, 4, hostname);
+  plane = begin_named (&sink, 1, 0, "/host:CPU");
 
   for (gsize i = 0; i < n_copies * pattern->host->n_lines; i++)
     {
@@ -171,9 +175,6 @@ write_host (const Pattern *pattern,
       sink_end (&sink, mark);
     }
   end_plane (&sink, pattern, plane);
-
-  /* Files with the same bytes would be read once. */
-  test_pb_string (sink.out, 4, hostname);
   end_space (&sink, pattern);
 }
 
