@@ -319,6 +319,48 @@ test_derived_row_stays_with_its_track (void)
   assert_rows (painter, "/host:CPU, Thread Pool");
 }
 
+/* Fourteen Python calls, one within the other, and in them the event 14. */
+static void
+test_folded_track_looks_past_python_calls (void)
+{
+  g_autoptr (TestXSpace) space = test_xspace_new ();
+  g_autoptr (TraceryDocument) document = NULL;
+  g_autoptr (TraceryTimeline) timeline = NULL;
+  TrcTimeline *painter;
+  cairo_rectangle_t box;
+
+  test_xspace_plane (space, "/host:CPU");
+  test_xspace_line (space, "python", 0);
+  for (int i = 0; i < 14; i++)
+    test_xspace_event (space, "$a.py:1 f", i * MS, (100 - 2 * i) * MS);
+  test_xspace_event (space, "work", 20 * MS, 50 * MS);
+  document = test_xspace_load (space);
+  timeline = tracery_timeline_new (document);
+  painter = trc_timeline_get_painter (timeline);
+  trc_timeline_lay_out (painter, WIDTH, HEIGHT);
+
+  g_assert_true (trc_timeline_locate_event (painter, 14, &box));
+  g_assert_cmpuint (trc_timeline_pick (painter, box.x + box.width / 2, box.y + 2).event, ==, 14);
+  g_assert_false (trc_timeline_locate_event (painter, 5, &box));
+
+  trc_timeline_reveal_event (painter, 5);
+  g_assert_true (trc_timeline_locate_event (painter, 5, &box));
+  g_assert_cmpuint (trc_timeline_pick (painter, box.x + box.width / 2, box.y + 2).event, ==, 5);
+}
+
+static void
+test_bookkeeping_track_is_not_empty (void)
+{
+  g_autofree char *path = test_data_path ("chrome/clang.json.gz");
+  g_autoptr (TraceryDocument) document = test_load_path (path);
+  g_autoptr (TraceryTimeline) timeline = tracery_timeline_new (document);
+  TrcTimeline *painter = trc_timeline_get_painter (timeline);
+
+  trc_timeline_ensure_rows (painter);
+  g_assert_cmpuint (painter->rows.data[0].n_empty, ==, 0);
+  g_assert_cmpuint (painter->rows.data[0].n_bookkeeping, ==, 94);
+}
+
 static void
 add (const char *path, void (*test) (Fixture *self, gconstpointer data))
 {
@@ -341,5 +383,8 @@ main (int argc, char **argv)
   add ("/painter/extreme-ranges-and-sizes", test_extreme_ranges_and_sizes);
   g_test_add_func ("/painter/derived-row-stays-with-its-track",
                    test_derived_row_stays_with_its_track);
+  g_test_add_func ("/painter/folded-track-looks-past-python-calls",
+                   test_folded_track_looks_past_python_calls);
+  g_test_add_func ("/painter/bookkeeping-track-is-not-empty", test_bookkeeping_track_is_not_empty);
   return g_test_run ();
 }

@@ -6,6 +6,7 @@ core_sources += files(
   'timeline/trc-timeline-counters.c',
   'timeline/trc-timeline-derived.c',
   'timeline/trc-timeline-draw.c',
+  'timeline/trc-timeline-fold.c',
   'timeline/trc-timeline-overlay.c',
   'timeline/trc-timeline-pick.c',
   'timeline/trc-timeline-rows.c',

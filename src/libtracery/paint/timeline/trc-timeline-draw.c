@@ -123,6 +123,14 @@ describe_device (const TrcTimeline *self, const TrcRow *row)
                                            "%u empty tracks folded", row->n_empty),
                               row->n_empty);
     }
+  if (row->n_bookkeeping > 0)
+    {
+      g_string_append (text, " · ");
+      g_string_append_printf (text,
+                              g_dngettext (GETTEXT_PACKAGE, "%u bookkeeping track hidden",
+                                           "%u bookkeeping tracks hidden", row->n_bookkeeping),
+                              row->n_bookkeeping);
+    }
   return g_string_free (text, FALSE);
 }
 
@@ -239,9 +247,10 @@ draw_row (Frame *frame, guint number)
 
   draw_header (frame, number, &info);
   top = info.y + TRC_ROW_PADDING;
-  for (guint32 lane = (guint32) MAX (0, (canvas->top - top) / self->lane_height);
-       lane < row->n_lanes && top + (int) lane * self->lane_height < canvas->bottom; lane++)
-    draw_lane (frame, row->track, lane, top + (int) lane * self->lane_height);
+  for (guint32 place = (guint32) MAX (0, (canvas->top - top) / self->lane_height);
+       place < row->n_lanes && top + (int) place * self->lane_height < canvas->bottom; place++)
+    draw_lane (frame, row->track, trc_row_get_lane (row, place),
+               top + (int) place * self->lane_height);
 }
 
 static void

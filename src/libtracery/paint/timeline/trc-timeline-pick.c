@@ -78,7 +78,7 @@ trc_timeline_pick (TrcTimeline *self, double x, double y)
   else if (pick.area == TRC_AREA_HEADER && x >= self->plot_x - TRC_PIN_WIDTH && lane < 1)
     pick.area = TRC_AREA_PIN;
   else if (pick.area == TRC_AREA_PLOT && lane >= 0 && lane < row->n_lanes)
-    pick.event = pick_event (self, row->track, (guint32) lane, x);
+    pick.event = pick_event (self, row->track, trc_row_get_lane (row, (guint32) lane), x);
   return pick;
 }
 
@@ -86,10 +86,14 @@ gboolean
 trc_timeline_locate (const TrcTimeline *self, TrcEventRef event, cairo_rectangle_t *box)
 {
   guint row = event.track != NULL ? trc_timeline_find_row (self, event.track) : TRC_NO_ROW;
-  guint32 lane;
+  guint32 place;
 
-  if (row == TRC_NO_ROW ||
-      (lane = trc_lanes_find_lane (event.track, event.index)) >= self->rows.data[row].n_lanes)
+  if (row == TRC_NO_ROW)
+    return FALSE;
+
+  place =
+      trc_row_find_place (&self->rows.data[row], trc_lanes_find_lane (event.track, event.index));
+  if (place == self->rows.data[row].n_lanes)
     return FALSE;
 
   box->x = floor (trc_timeline_device_x_at (self, event.track->device,
@@ -98,7 +102,7 @@ trc_timeline_locate (const TrcTimeline *self, TrcEventRef event, cairo_rectangle
                                                      trc_event_end (event.track, event.index))) -
                         box->x,
                     1);
-  box->y = trc_timeline_row_top (self, row) + TRC_ROW_PADDING + (double) lane * self->lane_height;
+  box->y = trc_timeline_row_top (self, row) + TRC_ROW_PADDING + (double) place * self->lane_height;
   box->height = self->lane_height - 1;
   return TRUE;
 }
@@ -133,14 +137,14 @@ trc_timeline_reveal_event (TrcTimeline *self, guint64 id)
   if ((row = trc_timeline_find_row (self, event.track)) == TRC_NO_ROW)
     return TRC_NO_ROW;
 
-  if (lane >= self->rows.data[row].n_lanes &&
+  if (trc_row_find_place (&self->rows.data[row], lane) == self->rows.data[row].n_lanes &&
       trc_timeline_row_is_folded (self, &self->rows.data[row]))
     trc_timeline_toggle_row (self, row);
   trc_timeline_ensure_rows (self);
   if (row < self->rows.len)
-    trc_timeline_scroll_to (self, row,
-                            (int) MIN (lane, self->rows.data[row].n_lanes) * self->lane_height,
-                            self->lane_height + 2 * TRC_ROW_PADDING);
+    trc_timeline_scroll_to (
+        self, row, (int) trc_row_find_place (&self->rows.data[row], lane) * self->lane_height,
+        self->lane_height + 2 * TRC_ROW_PADDING);
   return row;
 }
 
@@ -157,9 +161,10 @@ enter_row (const TrcTimeline *self, guint row, int direction, gint64 time_ps)
   for (; row < self->rows.len; row += (guint) direction)
     {
       const TrcTrack *track = self->rows.data[row].track;
+      guint32 lane = trc_row_get_lane (&self->rows.data[row], 0);
 
       if (self->rows.data[row].n_lanes > 0)
-        return id_of (track, trc_lanes_find_nearest (track, 0, time_ps));
+        return id_of (track, trc_lanes_find_nearest (track, lane, time_ps));
     }
   return TRC_NO_EVENT;
 }

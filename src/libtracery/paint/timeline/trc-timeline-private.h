@@ -10,6 +10,7 @@
 #define TRC_ROW_PADDING 3
 #define TRC_PIN_WIDTH 24
 #define TRC_INDENT 26
+#define TRC_FOLDED_LANES 6 /* of a deep track */
 
 typedef struct
 {
@@ -19,8 +20,11 @@ typedef struct
   guint32 n_lanes; /* shown */
   guint32 n_empty; /* tracks of the device that are left out; for an idle device, the idle ones
                       after it */
-  gboolean hangs;  /* it is derived, and stands under the row of its source */
-  int y;           /* from the top of the pinned rows, or of the others */
+  guint32 n_bookkeeping;     /* tracks of the device that hold nothing else, and are left out */
+  gboolean has_chosen_lanes; /* else it shows the first ones */
+  guint8 chosen_lanes[TRC_FOLDED_LANES];
+  gboolean hangs; /* it is derived, and stands under the row of its source */
+  int y;          /* from the top of the pinned rows, or of the others */
   int height;
   gboolean
       is_pending; /* a derived track that is not laid out yet, and shows no lanes until it is */
@@ -100,6 +104,13 @@ trc_timeline_device_is_empty (const TrcTimeline *self, const TrcDevice *device)
 void trc_timeline_ensure_rows (TrcTimeline *self);
 /* The track that a derived one belongs to, if any. */
 const TrcTrack *trc_timeline_get_source (const TrcTimeline *self, const TrcTrack *track);
+
+/* For a row that shows TRC_FOLDED_LANES of a recorded track's lanes. */
+void trc_row_choose_lanes (TrcRow *row);
+
+/* A place counts the lanes that a row shows. That of any other lane is `n_lanes`. */
+guint32 trc_row_get_lane (const TrcRow *row, guint32 place);
+guint32 trc_row_find_place (const TrcRow *row, guint32 lane);
 
 guint32 trc_timeline_count_lanes (const TrcTimeline *self, const TrcTrack *track);
 gboolean trc_timeline_row_is_folded (const TrcTimeline *self, const TrcRow *row);

@@ -6,9 +6,8 @@
 
 #include "base/trc-search.h"
 
-/* A deeper track starts out folded to its first lanes. */
+/* A deeper track starts out folded to a few lanes. */
 #define DEEP_LANES 12
-#define DEEP_FOLDED_LANES 6
 /* Keeps the sum of all heights within an int. */
 #define MAX_TOTAL_HEIGHT (1 << 30)
 
@@ -74,17 +73,18 @@ add_track (TrcTimeline *self, const TrcTrack *track, int *total_height)
   const TrcTrack *source = trc_timeline_get_source (self, track);
   gboolean is_pending = !trc_timeline_prepare_track (self, track);
   guint32 n_lanes = trc_timeline_count_lanes (self, track);
+  gboolean is_deep = n_lanes > DEEP_LANES;
+  TrcRow row = { .device = track->device, .track = track, .is_pending = is_pending };
 
   if (is_folded (self, track))
-    n_lanes = MIN (n_lanes, n_lanes > DEEP_LANES ? DEEP_FOLDED_LANES : 1);
-  add_row (self,
-           (TrcRow){ .device = track->device,
-                     .track = track,
-                     .n_lanes = is_pending ? 0 : n_lanes,
-                     .is_pending = is_pending,
-                     .hangs = source != NULL && follows (self, source),
-                     .height = (int) MAX (n_lanes, 1) * self->lane_height + 2 * TRC_ROW_PADDING },
-           total_height);
+    n_lanes = MIN (n_lanes, is_deep ? TRC_FOLDED_LANES : 1);
+  row.n_lanes = is_pending ? 0 : n_lanes;
+  row.hangs = source != NULL && follows (self, source);
+  row.height = (int) MAX (n_lanes, 1) * self->lane_height + 2 * TRC_ROW_PADDING;
+
+  if (is_deep && is_folded (self, track) && !trc_model_is_derived (self->model, track))
+    trc_row_choose_lanes (&row);
+  add_row (self, row, total_height);
 }
 
 static gboolean
@@ -107,6 +107,7 @@ typedef struct
   gsize next_counter;
   guint32 n_listed;
   guint32 n_empty;
+  guint32 n_bookkeeping;
 } Lister;
 
 /* The next derived track, if it is of this device and source. */
@@ -141,7 +142,11 @@ list_track (Lister *lister, const TrcTrack *track, const TrcTrack *source)
   lister->n_listed++;
   if (is_empty && !lister->is_filtered)
     {
-      if (!track->holds_counters)
+      if (track->holds_counters)
+        return;
+      if (track->n_events > 0)
+        lister->n_bookkeeping++;
+      else
         lister->n_empty++;
       return;
     }
@@ -198,7 +203,9 @@ list_device (Lister *lister, const TrcDevice *device)
   gsize heading = self->rows.len;
   gboolean follows_idle;
 
-  lister->n_listed = lister->n_empty = 0;
+  lister->n_listed = 0;
+  lister->n_empty = 0;
+  lister->n_bookkeeping = 0;
   add_row (self, (TrcRow){ device, .height = self->lane_height + 3 * TRC_ROW_PADDING },
            &self->scrolled_height);
   list_derived (lister, device, NULL);
@@ -213,6 +220,7 @@ list_device (Lister *lister, const TrcDevice *device)
 
   /* Idle accelerators are news, and share a heading. A plane that only holds notes is not. */
   self->rows.data[heading].n_empty = device->n_events > 0 ? lister->n_empty : 0;
+  self->rows.data[heading].n_bookkeeping = lister->n_bookkeeping;
   follows_idle = heading > self->n_pinned &&
                  trc_timeline_device_is_empty (self, self->rows.data[heading - 1].device);
   if (lister->is_filtered ? lister->n_listed == 0
