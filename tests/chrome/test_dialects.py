@@ -21,6 +21,11 @@ class Plain(TraceTest):
         self.assertEqual(self.folded(path), {"train": 3, "train;end: a": 2, "train;$a.py:1 f": 2,
                                              "train;Total time": 1, "train;g (a.py:3)": 1})
 
+    def test_the_summary_has_totals_and_no_advice_on_training(self):
+        path = self.save([span("outer", 0, 9), span("inner", 1, 3), span("inner", 5, 4)])
+        (headline,) = cli_json("summary", path)[0]["headlines"]
+        self.assertEqual(headline["title"], "inner has the most self time: 7.00 µs")
+
     def folded(self, path):
         lines = [line.rsplit(" ", 1) for line in cli("folded", path).stdout.splitlines()]
         return {stack: int(weight) / US for stack, weight in lines}
@@ -37,6 +42,8 @@ class Plain(TraceTest):
         trace = {"traceEvents": [span("Frontend", 1, 5), span("Total Frontend", 0, 5, tid=2)],
                  "beginningOfTime": 10**15}
         self.assertEqual(self.folded(self.save(trace)), {"Frontend": 5})
+        trace["traceEvents"].append(span("Total Backend", 0, 9, tid=3))
+        self.assertIn("\nFrontend has the most self time", cli("summary", self.save(trace)).stdout)
 
 
 class Commands(TraceTest):
@@ -53,6 +60,11 @@ class Commands(TraceTest):
 
 
 class Kineto(TraceTest):
+    def test_without_steps_it_is_told_of_its_own_profiler(self):
+        text = cli("summary", self.save([span("aten::mm", 1, 1, cat="cpu_op")])).stdout
+        self.assertIn("prof.step()", text)
+        self.assertNotIn("jax", text)
+
     def test_the_category_decides_the_device(self):
         trace = [span("op", 1, 1, cat="cpu_op", pid=77, tid=77),
                  span("own", 1, 1, pid="Spans", tid=""),

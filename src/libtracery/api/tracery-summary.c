@@ -101,17 +101,38 @@ get_cells (TracerySummary *self, const char *key)
   return trc_table_get_cells (tracery_summary_get_table (self, key));
 }
 
-static const char *
-get_memory_advice (const TrcStore *store)
+/* The first host whose recorder knows what an op is, or NULL. */
+static const TrcDialect *
+find_op_dialect (const TrcStore *store)
 {
-  const TrcHost *host = store->hosts->len > 0 ? store->hosts->pdata[0] : NULL;
+  for (guint i = 0; i < store->hosts->len; i++)
+    {
+      const TrcHost *host = store->hosts->pdata[i];
 
-  return host != NULL ? host->dialect->memory_advice : NULL;
+      if (host->dialect->describe_op != NULL)
+        return host->dialect;
+    }
+  return NULL;
 }
 
-static gboolean
-add_sentences (TracerySummary *self, const TrcStore *store, GError **error)
+/* As the flame graph counts them, so without bookkeeping. */
+static TraceryTable *
+list_names (TraceryDocument *document, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (TraceryCallTree) tree = tracery_document_compute_call_tree (
+      document, TRACERY_GROUPING_NAME, NULL, cancellable, error);
+
+  if (tree == NULL)
+    return NULL;
+
+  return tracery_call_tree_list_functions (tree, cancellable, error);
+}
+
+/* `names` may be NULL. */
+static gboolean
+add_sentences (TracerySummary *self, const TrcStore *store, TraceryTable *names, GError **error)
+{
+  const TrcDialect *dialect = find_op_dialect (store);
   TrcFigures figures = {
     .steps = get_cells (self, "steps"),
     .splits = get_cells (self, "splits"),
@@ -121,7 +142,9 @@ add_sentences (TracerySummary *self, const TrcStore *store, GError **error)
     .counters = get_cells (self, "counters"),
     .compilations = get_cells (self, "compilations"),
     .has_several_hosts = store->hosts->len > 1,
-    .memory_advice = get_memory_advice (store),
+    .names = names != NULL ? trc_table_get_cells (names) : NULL,
+    .has_step_call = dialect != NULL && dialect->step_name != NULL,
+    .memory_advice = dialect != NULL ? dialect->memory_advice : NULL,
   };
   TraceryTable *table = trc_table_wrap (trc_headlines_list (&figures, error));
 
@@ -149,13 +172,24 @@ TracerySummary *
 tracery_summary_new (TraceryDocument *document, GCancellable *cancellable, GError **error)
 {
   g_autoptr (TracerySummary) self = NULL;
+  g_autoptr (TraceryTable) names = NULL;
+  const TrcStore *store;
 
   g_return_val_if_fail (TRACERY_IS_DOCUMENT (document), NULL);
 
   self = g_object_new (TRACERY_TYPE_SUMMARY, NULL);
   if (!add_figures (self, document, cancellable, error))
     return NULL;
-  if (!add_sentences (self, trc_document_get_model (document)->store, error))
+
+  store = trc_document_get_model (document)->store;
+  if (store->hosts->len > 0 && find_op_dialect (store) == NULL)
+    {
+      names = list_names (document, cancellable, error);
+      if (names == NULL)
+        return NULL;
+    }
+
+  if (!add_sentences (self, store, names, error))
     return NULL;
   return g_steal_pointer (&self);
 }

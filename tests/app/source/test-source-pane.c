@@ -362,6 +362,17 @@ test_pytorch (void)
   test_window_close (window);
 }
 
+static void
+test_json_without_lines (void)
+{
+  g_autofree char *trace = test_find_file ("chrome/torch-starved.json.gz");
+  AppWindow *window = test_window_new (trace);
+
+  test_assert_shows (get_pane (window), "For PyTorch, record with with_stack=True");
+  g_assert_null (test_find_text (get_pane (window), "Attach Stack Frames"));
+  test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -372,6 +383,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/long-file", test_long_file);
   g_test_add_func ("/source/python-tracer", test_python_tracer);
   g_test_add_func ("/source/pytorch", test_pytorch);
+  g_test_add_func ("/source/json-without-lines", test_json_without_lines);
   g_test_add_func ("/source/dark", test_dark);
   g_test_add_func ("/source/close", test_close);
   g_test_add_func ("/source/locate", test_locate);

@@ -73,6 +73,17 @@ test_says_what_is_missing (void)
   test_window_close (window);
 }
 
+static void
+test_lists_events_without_ops (void)
+{
+  AppWindow *window = open_summary ("chrome/viztracer.json.gz");
+
+  test_assert_shows (window, "has the most self time");
+  test_assert_shows (window, "builtins.exec");
+  g_assert_null (test_find_text (window, "No steps were found"));
+  test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -80,5 +91,6 @@ main (int argc, char **argv)
   g_test_add_func ("/summary/slow-step", test_points_at_the_slow_step);
   g_test_add_func ("/summary/keyboard", test_chooses_a_step_by_keyboard);
   g_test_add_func ("/summary/missing", test_says_what_is_missing);
+  g_test_add_func ("/summary/events", test_lists_events_without_ops);
   return test_app_run ();
 }

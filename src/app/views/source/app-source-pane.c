@@ -48,6 +48,7 @@ struct _AppSourcePane
   guint divider_id;
   int lists_height;         /* as last set here; if it differs now, the user has chosen one */
   gboolean is_following;    /* the costs are those of the session's call trees */
+  gboolean has_ops;         /* known once their share is */
   gboolean has_shown_lines; /* of this document */
 };
 
@@ -67,18 +68,34 @@ has_profiles (TraceryDocument *document)
 }
 
 static void
+explain_absence (AppSourcePane *self, TraceryDocument *document)
+{
+  gboolean is_profile = document != NULL && has_profiles (document);
+  gboolean is_json =
+      document != NULL && g_str_equal (tracery_document_get_format (document), "chrome-json");
+  const char *text;
+
+  if (is_profile)
+    text = _ (
+        "This profile names no source lines. Record it with debug information, or have it symbolized.");
+  else if (is_json && self->has_ops)
+    text = _ (
+        "No op in this file says which line made it. For PyTorch, record with with_stack=True. For JAX, open the .xplane.pb file instead.");
+  else if (is_json)
+    text = _ ("No event in this file says which line made it.");
+  else
+    text = _ (
+        "No op in this file says which line made it. For TensorFlow, attach a debugger dump or a SavedModel’s debug info.");
+
+  adw_status_page_set_description (self->empty, text);
+  gtk_widget_set_visible (self->attach, !is_profile && !is_json);
+}
+
+static void
 update_page (AppSourcePane *self)
 {
-  TraceryDocument *document = app_session_get_document (self->session);
-  gboolean is_profile = document != NULL && has_profiles (document);
-
   self->has_shown_lines |= app_source_viewer_get_place (self->viewer) != NULL;
-  adw_status_page_set_description (
-      self->empty,
-      is_profile
-          ? _ ("This profile names no source lines. Record it with debug information, or have it symbolized.")
-          : _ ("No op in this file says which line made it. For TensorFlow, attach a debugger dump or a SavedModel’s debug info."));
-  gtk_widget_set_visible (self->attach, !is_profile);
+  explain_absence (self, app_session_get_document (self->session));
   gtk_stack_set_visible_child_name (self->pages, self->has_shown_lines || self->needs_costs ||
                                                          app_job_is_running (&self->costs_job)
                                                      ? "content"
@@ -250,7 +267,9 @@ on_share (gpointer data, gpointer result, const AppInput *input, const GError *e
 
   gtk_label_set_label (self->share, text);
   gtk_widget_set_visible (self->advice_button, input->real < LOW_SHARE);
-  gtk_widget_set_visible (self->share_bar, error == NULL && input->real >= 0);
+  self->has_ops = error == NULL && input->real >= 0;
+  gtk_widget_set_visible (self->share_bar, self->has_ops);
+  explain_absence (self, input->document);
 }
 
 static void
@@ -293,6 +312,7 @@ on_document_changed (AppSourcePane *self)
   app_job_cancel (&self->share_job);
   self->needs_costs = self->needs_share = TRUE;
   self->has_shown_lines = FALSE;
+  self->has_ops = FALSE;
   gtk_widget_set_visible (self->share_bar, FALSE);
   gtk_stack_set_visible_child_name (self->lists, "lines");
   app_source_viewer_set_document (self->viewer, app_session_get_document (self->session));

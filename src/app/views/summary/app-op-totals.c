@@ -26,6 +26,7 @@ struct _AppOpTotals
   AppJob event_job;
   guint shown_by; /* the chooser may be ahead of the table */
   gboolean is_stale;
+  gboolean has_ops;
 };
 
 G_DEFINE_FINAL_TYPE (AppOpTotals, app_op_totals, ADW_TYPE_BIN)
@@ -62,6 +63,8 @@ show_totals (gpointer owner, gpointer table, const AppInput *input, const GError
     describe (self, has_selection
                         ? _ ("In the range that is selected in the timeline")
                         : _ ("In the whole capture. Drag in the timeline to narrow this"));
+  else if (!self->has_ops)
+    describe (self, _ ("No events were recorded here"));
   else
     describe (self, input->number == BY_KERNEL ? _ ("No GPU kernels were recorded here")
                                                : _ ("No ops were recorded here"));
@@ -82,7 +85,7 @@ update (AppOpTotals *self)
       return;
     }
   filter = app_session_dup_filter (self->session);
-  g_object_set (filter, "only-ops", TRUE, NULL);
+  g_object_set (filter, "only-ops", self->has_ops, NULL);
   app_job_start (&self->totals_job, self, compute_totals, show_totals,
                  &(AppInput){ .document = app_session_get_document (self->session),
                               .filter = filter,
@@ -109,7 +112,7 @@ dup_row_filter (AppOpTotals *self, TraceryRow *row)
   guint by = self->shown_by;
   TraceryFilter *filter = app_session_dup_filter (self->session);
 
-  g_object_set (filter, "only-ops", TRUE, NULL);
+  g_object_set (filter, "only-ops", self->has_ops, NULL);
 
   if (by != TRACERY_GROUPING_LINE)
     g_object_set (filter, properties[by], tracery_row_get_string (row, "name"), NULL);
@@ -229,7 +232,29 @@ static void
 app_op_totals_init (AppOpTotals *self)
 {
   self->is_stale = TRUE;
+  self->has_ops = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+app_op_totals_set_has_ops (AppOpTotals *self, gboolean has_ops)
+{
+  const char *title = has_ops ? _ ("Ops") : _ ("Events");
+  const char *search = has_ops ? _ ("Search ops") : _ ("Search events");
+
+  if (has_ops == self->has_ops)
+    return;
+
+  self->has_ops = has_ops;
+  adw_preferences_group_set_title (self->group, title);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->table), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  title, -1);
+  g_object_set (self->entry, "placeholder-text", search, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  search, -1);
+  gtk_widget_set_visible (GTK_WIDGET (self->chooser), has_ops);
+  gtk_drop_down_set_selected (self->chooser, TRACERY_GROUPING_NAME);
+  update (self);
 }
 
 void

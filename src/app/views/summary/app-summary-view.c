@@ -179,6 +179,7 @@ show_gaps (AppSummaryView *self)
 static void
 show_ops (AppSummaryView *self)
 {
+  app_op_totals_set_has_ops (self->op_totals, app_count_rows (get_table (self, "scopes")) > 0);
   app_op_totals_set_notes (self->op_totals, get_table (self, "notes"));
   gtk_widget_set_visible (GTK_WIDGET (self->op_totals), TRUE);
 }
@@ -289,7 +290,7 @@ reset (AppSummaryView *self)
   if (document != NULL && tracery_document_get_n_events (document) == 0)
     show_status (
         self, _ ("No Timeline to Summarize"),
-        _ ("Steps and device time come from a capture. Record one with jax.profiler.trace or tf.profiler.experimental.start"));
+        _ ("Steps and device time come from a capture. Record one with torch.profiler.profile, jax.profiler.trace or tf.profiler.experimental.start"));
   else if (*failure != '\0')
     show_status (self, _ ("No Summary"), failure);
   else

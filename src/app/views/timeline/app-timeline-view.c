@@ -94,7 +94,7 @@ follow_document (AppTimelineView *self)
 
   if (app_session_holds (self->session, TRACERY_CONTENT_SAMPLES))
     reason = _ (
-        "A profile holds samples, not events in time. For a timeline, record a capture with jax.profiler.trace() or tf.profiler.");
+        "A profile holds samples, not events in time. For a timeline, record a capture with torch.profiler.profile(), jax.profiler.trace() or tf.profiler.");
   else if (app_session_holds (self->session, TRACERY_CONTENT_STACKS))
     reason = _ (
         "This file holds the stacks of ops, but no times. Open a capture, and attach this file to it.");

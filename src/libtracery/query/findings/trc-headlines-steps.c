@@ -231,20 +231,27 @@ add_remainder (TrcSentences *self, const GPtrArray *list)
   trc_sentences_add (self, &sentence);
 }
 
+static void
+add_no_steps (TrcSentences *self, const TrcFigures *figures)
+{
+  TrcSentence sentence = { .key = "no-steps", .title = _ ("No steps were found") };
+
+  if (figures->has_step_call)
+    sentence.detail = _ (
+        "Give torch.profiler.profile() a schedule, and call prof.step() after each step. Or name an event that marks them, with “Use as Step Marker” in the timeline or with --step-name");
+  else
+    sentence.detail = _ (
+        "Wrap each step in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace. Or name an event that marks them, with “Use as Step Marker” in the timeline or with --step-name");
+  trc_sentences_add (self, &sentence);
+}
+
 void
 trc_headlines_add_steps (TrcSentences *sentences, const TrcFigures *figures)
 {
   g_autoptr (GPtrArray) list = list_series (figures->steps);
 
-  if (list->len == 0)
-    trc_sentences_add (
-        sentences,
-        &(TrcSentence){
-            .key = "no-steps",
-            .title = _ ("No steps were found"),
-            .detail = _ (
-                "Wrap each step in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace. Or name an event that marks them, with “Use as Step Marker” in the timeline or with --step-name"),
-        });
+  if (list->len == 0 && figures->names == NULL)
+    add_no_steps (sentences, figures);
 
   for (guint i = 0; i < MIN (list->len, MAX_NAMES); i++)
     add_series (sentences, figures, list->pdata[i], list->len > 1);

@@ -58,6 +58,8 @@ add_no_devices (TrcSentences *self, const TrcFigures *figures)
       sentence.title = _ ("No ops were recorded");
       sentence.detail = _ (
           "Record with device tracing on, and a host tracer level of 2 or more, to see how devices spend their time");
+      if (figures->has_step_call)
+        sentence.detail = _ ("The trace holds no operator and no kernel");
     }
   trc_sentences_add (self, &sentence);
 }
@@ -251,6 +253,23 @@ add_compilations (TrcSentences *self, const TrcFigures *figures)
   trc_sentences_add (self, &sentence);
 }
 
+static void
+add_busiest_name (TrcSentences *self, const TrcFigures *figures)
+{
+  TrcRow busiest = find_largest (figures->names, "self");
+  TrcSentence sentence = { .key = "self-time" };
+
+  if (busiest.table == NULL)
+    sentence.title = _ ("No event has a duration");
+  else
+    sentence.title =
+        trc_say (self, _ ("%s has the most self time: %s"), trc_say_cell (self, busiest, "name"),
+                 trc_say_cell (self, busiest, "self"));
+  sentence.detail =
+      _ ("Self time leaves out nested events. Events that overlap each count in full");
+  trc_sentences_add (self, &sentence);
+}
+
 TrcTable *
 trc_headlines_list (const TrcFigures *figures, GError **error)
 {
@@ -258,6 +277,12 @@ trc_headlines_list (const TrcFigures *figures, GError **error)
 
   trc_sentences_init (&sentences);
   trc_headlines_add_steps (&sentences, figures);
+  if (figures->names != NULL)
+    {
+      add_busiest_name (&sentences, figures);
+      return trc_sentences_finish (&sentences, error);
+    }
+
   if (trc_table_count_rows (figures->devices) > 0)
     add_idle (&sentences, figures);
   else

@@ -15,7 +15,9 @@ typedef struct
   const TrcTable *scopes;
   const TrcTable *counters;
   const TrcTable *compilations;
+  const TrcTable *names; /* the totals of all events if the recorder knows no ops, else NULL */
   gboolean has_several_hosts;
+  gboolean has_step_call;    /* the profiler marks steps itself, when it is told of each */
   const char *memory_advice; /* of the dialect, or NULL */
 } TrcFigures;
 
