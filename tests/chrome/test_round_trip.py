@@ -5,6 +5,7 @@ from collections import Counter
 
 from harness import DATA, cli, cli_json, samples
 from traces import TraceTest, entry, span
+from xspace import Space
 
 LINKS = "SELECT source_id, target_id, kind FROM links"
 COUNTERS = "SELECT device, name, unit, time_ps, value FROM counters"
@@ -14,9 +15,9 @@ def to_ns(time_ps):
     return (abs(time_ps) + 500) // 1000 * (1 if time_ps >= 0 else -1)
 
 
-def describe(path, with_hosts):
+def describe(path):
     def name_device(row):
-        return f"{row['device']} {row['host']}" if with_hosts else row["device"]
+        return row["host"], row["device"]
 
     events = {row["id"]: (name_device(row), row["track"], row["name"], to_ns(row["start_ps"]),
                           to_ns(row["start_ps"] + row["duration_ps"]))
@@ -34,10 +35,10 @@ class RoundTrip(TraceTest):
         cli("export", "--to", "chrome-json", "--output", copy, *options, path)
         return copy
 
-    def check(self, path, with_hosts=False):
+    def check(self, path):
         """Gives the numbers of events, links and readings."""
-        original = describe(path, with_hosts)
-        for before, after in zip(original, describe(self.export(path), False)):
+        original = describe(path)
+        for before, after in zip(original, describe(self.export(path))):
             self.assertEqual((list(before - after)[:3], list(after - before)[:3]), ([], []))
         return [sum(counts.values()) for counts in original]
 
@@ -51,7 +52,31 @@ class RoundTrip(TraceTest):
                          [("train", number) for number in range(10)])
 
     def test_hosts_keep_their_own_links(self):
-        self.assertTrue(all(self.check(DATA / "timeline/jax-two-hosts", with_hosts=True)[:2]))
+        self.assertTrue(all(self.check(DATA / "timeline/jax-two-hosts")[:2]))
+
+    def test_ranks_keep_their_own_steps(self):
+        def rank(number):
+            steps = [span(f"ProfilerStep#{step}", 20 * step, 10 + number, cat="user_annotation")
+                     for step in (1, 2)]
+            return self.save({"distributedInfo": {"rank": number}, "traceEvents": steps},
+                             f"rank{number}.json")
+
+        copy = self.export(rank(0), rank(1))
+        steps = [(step["host"], step["number"], step["duration_ps"] // 10**6)
+                 for step in cli_json("steps", copy)]
+        self.assertEqual(sorted(steps), [("rank 0", 1, 10), ("rank 0", 2, 10),
+                                         ("rank 1", 1, 11), ("rank 1", 2, 11)])
+        self.assertEqual(cli_json("info", copy)[0]["diagnostics"], [])
+
+    def test_ops_that_are_known_by_their_long_names(self):
+        space = Space()
+        plane = space.plane("/host:CPU")
+        line = plane.line("thread")
+        for scope, start, duration in ("a", 0, 2000), ("b", 5000, 3000):
+            plane.metadata(f"{scope}/MatMul:MatMul", display_name="MatMul")
+            line.event(f"{scope}/MatMul:MatMul", start, duration)
+        totals = cli_json("top", "--by", "scope", self.export(self.write("a.xplane.pb", space)))
+        self.assertEqual({row["name"]: row["self_ps"] for row in totals}, {"a": 2000, "b": 3000})
 
     def test_chrome_traces(self):
         self.assertTrue(all(self.check(DATA / "chrome/torch-train.json.gz")[:2]))

@@ -5,6 +5,7 @@
 #include "analysis/trc-links.h"
 #include "base/trc-escape.h"
 #include "query/trc-arg-names.h"
+#include "store/trc-dialect.h"
 #include "store/trc-reader.h"
 #include "trc-chrome-extras.h"
 #include "trc-chrome-threads.h"
@@ -116,6 +117,11 @@ add_row (Writer *self, const TrcDevice *device, gint64 thread, const char *name)
   append_text (self->out, ",\"args\":{\"name\":", name);
   if (thread > self->first_thread)
     append_integer (self->out, ",\"continues\":", self->first_thread);
+  if (thread == 0 && self->model->store->hosts->len > 1)
+    {
+      append_text (self->out, ",\"host\":", device->host->name);
+      append_text (self->out, ",\"device\":", device->name);
+    }
   g_string_append (self->out, "}}");
 
   begin_entry (self, 'M', thread == 0 ? "process_sort_index" : "thread_sort_index", device, thread);
@@ -287,6 +293,8 @@ add_event (Writer *self, TrcEventRef event, GError **error)
     append_text (self->out, ",\"cat\":", kind->category);
   if (trc_event_is_async (track, event.index))
     g_string_append (self->out, ",\"async\":true");
+  if (kind->long_name != NULL)
+    append_integer (self->out, ",\"kind\":", trc_event_kind_id (track, event.index));
   if (!append_args (self, event, error))
     return FALSE;
   g_string_append_c (self->out, '}');
@@ -341,11 +349,15 @@ add_events (Writer *self, const TrcHits *hits, GError **error)
 static void
 add_header (GString *out, const TrcStore *store)
 {
+  const TrcHost *first = store != NULL && store->hosts->len > 0 ? store->hosts->pdata[0] : NULL;
+
   g_string_append (out, "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"writer\":\"Tracery\"}");
   if (store != NULL && store->origin_ns > 0)
     append_integer (out, ",\"baseTimeNanoseconds\":", store->origin_ns);
-  if (store != NULL && store->hosts->len == 1)
-    append_text (out, ",\"host_name\":", ((const TrcHost *) store->hosts->pdata[0])->name);
+  if (first != NULL && store->hosts->len == 1)
+    append_text (out, ",\"host_name\":", first->name);
+  if (first != NULL && first->dialect->id != NULL)
+    append_text (out, ",\"traceryDialect\":", first->dialect->id);
   g_string_append (out, ",\"traceEvents\":[");
 }
 

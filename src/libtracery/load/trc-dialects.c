@@ -13,11 +13,19 @@ static const TrcDialect *const dialects[] = {
   &trc_dialect_clang,
 };
 
+static gboolean
+is_named (const TrcDialect *dialect, const TrcRecording *recording)
+{
+  const TrcArg *id = trc_args_find_name (recording->header, "traceryDialect");
+
+  return id != NULL && id->type == TRC_ARG_TEXT && g_strcmp0 (id->text, dialect->id) == 0;
+}
+
 const TrcDialect *
 trc_dialect_choose (const TrcRecording *recording)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (dialects); i++)
-    if (dialects[i]->claims (recording))
+    if (is_named (dialects[i], recording) || dialects[i]->claims (recording))
       return dialects[i];
 
   return &trc_dialect_plain;

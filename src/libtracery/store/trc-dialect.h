@@ -137,6 +137,7 @@ typedef struct
 /* A recorder that has no ops needs few of these, and leaves the others NULL. */
 struct _TrcDialect
 {
+  const char *id; /* optional: names it in an export, which lacks what `claims` looks for */
   gboolean (*claims) (const TrcRecording *recording);
 
   /* The device of a process's events of one category. Without this, each process is a device. */

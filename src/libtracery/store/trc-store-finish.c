@@ -18,6 +18,16 @@ typedef struct
   guint64 n_clamped; /* atomic */
 } Finish;
 
+/* The hosts of one export share its time axis already. */
+static gboolean
+is_one_export (const TrcStore *store)
+{
+  const TrcHost *first = store->hosts->pdata[0];
+  const TrcHost *last = store->hosts->pdata[store->hosts->len - 1];
+
+  return first->is_export && first->source == last->source;
+}
+
 static void
 align_hosts (TrcStore *store)
 {
@@ -35,7 +45,7 @@ align_hosts (TrcStore *store)
 
       if (host->start_ns > 0 && host->start_ns - store->origin_ns < TRC_TIME_MAX / 2000)
         host->shift_ps = (host->start_ns - store->origin_ns) * 1000;
-      else
+      else if (!is_one_export (store))
         trc_store_warn (
             store, "host-not-aligned", 1,
             _ ("%s has no start time near that of the other files, so it is shown from time 0"),

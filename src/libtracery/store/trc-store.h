@@ -16,7 +16,7 @@ typedef struct _TrcStore TrcStore;
 
 typedef struct _TrcDialect TrcDialect;
 
-/* One file of events. */
+/* One file of events, or one of the hosts in an export. */
 typedef struct
 {
   const char *name;

@@ -54,6 +54,7 @@ describe_clang_kind (TrcKind *kind)
 }
 
 const TrcDialect trc_dialect_clang = {
+  .id = "clang",
   .claims = claims_clang,
   .describe_kind = describe_clang_kind,
 };

@@ -113,7 +113,7 @@ trc_pytorch_has_stacks (const TorchSurvey *survey)
 }
 
 /* What a driver call shares with its ops, or 0. */
-guint64 trc_pytorch_get_correlation (const TrcTrack *track, const TrcArgs *args);
+guint64 trc_pytorch_get_correlation (const TrcArgs *args);
 
 /* The first driver call with a correlation. It may have no track. */
 TrcEventRef trc_pytorch_find_launch (const TorchSurvey *survey, guint64 correlation);

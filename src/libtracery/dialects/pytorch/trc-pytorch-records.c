@@ -45,7 +45,7 @@ read_gpu_op (const TrcRecord *record, TrcRecordFacts *facts)
 {
   static const TrcKey keys[] = { TORCH_GRID, TORCH_BLOCK, TORCH_REGISTERS, TORCH_OCCUPANCY };
   TorchOrigin origin = trc_pytorch_find_origin (record->event, record->args);
-  guint64 correlation = trc_pytorch_get_correlation (record->event.track, record->args);
+  guint64 correlation = trc_pytorch_get_correlation (record->args);
   guint64 identity = hash_context (origin.context);
 
   if (origin.owner.track != NULL)
@@ -81,7 +81,7 @@ static void
 read_driver_call (const TrcRecord *record, TrcRecordFacts *facts)
 {
   const TorchSurvey *survey = trc_pytorch_get_survey (record->event.track->device->host);
-  guint64 correlation = trc_pytorch_get_correlation (record->event.track, record->args);
+  guint64 correlation = trc_pytorch_get_correlation (record->args);
   TrcEventRef launch = trc_pytorch_find_launch (survey, correlation);
 
   if (launch.track == record->event.track && launch.index == record->event.index)

@@ -36,18 +36,10 @@ get_contexts (const TorchSurvey *survey, const TrcTrack *track)
   return number < survey->threads.len ? survey->threads.data[number] : NULL;
 }
 
-/* Each rank counts for itself. An export makes one host of several, and puts each one's name after
- * those of its devices. */
 guint64
-trc_pytorch_get_correlation (const TrcTrack *track, const TrcArgs *args)
+trc_pytorch_get_correlation (const TrcArgs *args)
 {
-  guint64 correlation = (guint64) trc_args_integer_or (args, TORCH_CORRELATION, 0);
-  const char *rank = track->device->host->is_export ? strchr (track->device->name, ' ') : NULL;
-
-  if (correlation == 0 || rank == NULL)
-    return correlation;
-
-  return correlation + trc_mix (g_str_hash (rank));
+  return (guint64) trc_args_integer_or (args, TORCH_CORRELATION, 0);
 }
 
 /* Gives FALSE when memory runs out. */
@@ -88,7 +80,7 @@ add_launches (TorchSurvey *survey, const TrcTrack *track, GCancellable *cancella
       if (args == NULL)
         return FALSE;
 
-      correlation = trc_pytorch_get_correlation (track, args);
+      correlation = trc_pytorch_get_correlation (args);
       if (correlation != 0 && !add_launch (survey, correlation, call))
         return trc_fail_memory (error);
     }
@@ -258,7 +250,7 @@ trc_pytorch_find_origin (TrcEventRef event, const TrcArgs *args)
   const TorchContext *contexts;
 
   if (trc_event_kind (event.track, event.index)->roles & TORCH_KIND_GPU_OP)
-    event = trc_pytorch_find_launch (survey, trc_pytorch_get_correlation (event.track, args));
+    event = trc_pytorch_find_launch (survey, trc_pytorch_get_correlation (args));
   if (event.track == NULL)
     return origin;
 

@@ -109,6 +109,7 @@ describe_track (TrcTrack *track)
 }
 
 const TrcDialect trc_dialect_pytorch = {
+  .id = "pytorch",
   .claims = claims,
   .place_events = place_events,
   .repeated_flows = launch_flows,

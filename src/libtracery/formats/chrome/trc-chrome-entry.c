@@ -106,6 +106,11 @@ take_member (TrcChromeEntry *entry, const TrcJsonValue *key, const TrcJsonValue 
     take (&entry->args, value);
   else if (trc_json_equals (key, "async"))
     entry->is_async = trc_json_equals (value, "true");
+  else if (trc_json_equals (key, "kind") && entry->phase == TRC_PHASE_COMPLETE)
+    {
+      take (&entry->texts[TRC_TEXT_ID], value);
+      entry->has_kind = TRUE;
+    }
 }
 
 gboolean
@@ -129,6 +134,7 @@ trc_chrome_read_entry (TrcJson *cursor, TrcChromeEntry *entry)
   entry->has_global_id = FALSE;
   entry->binds_to_enclosing = FALSE;
   entry->is_async = FALSE;
+  entry->has_kind = FALSE;
 
   trc_json_enter (&json, '{');
   while (trc_json_next_member (&json, &key) && trc_json_read (&json, &value))
@@ -213,7 +219,7 @@ trc_chrome_hash_id (const TrcJsonValue *id)
 static guint
 count_texts (const TrcChromeEntry *entry)
 {
-  return entry->phase == TRC_PHASE_COUNTER ? TRC_N_TEXTS : TRC_TEXT_ID;
+  return entry->phase == TRC_PHASE_COUNTER || entry->has_kind ? TRC_N_TEXTS : TRC_TEXT_ID;
 }
 
 static gboolean
@@ -223,6 +229,8 @@ has_form (const TrcChromeForms *forms, const TrcChromeEntry *entry, const TrcChr
 
   if (form->phase != entry->phase || form->has_global_id != entry->has_global_id ||
       form->binds_to_enclosing != entry->binds_to_enclosing || form->is_async != entry->is_async)
+    return FALSE;
+  if (count_texts (entry) == TRC_TEXT_ID && form->sizes[TRC_TEXT_ID] != 0)
     return FALSE;
 
   for (guint i = 0; i < count_texts (entry); i++)

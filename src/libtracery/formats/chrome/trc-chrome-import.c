@@ -17,6 +17,7 @@ importer_clear (TrcChromeImporter *self)
   trc_index_clear (&self->device_keys);
   trc_index_clear (&self->track_keys);
   trc_index_clear (&self->name_keys);
+  trc_index_clear (&self->long_name_keys);
   trc_index_clear (&self->kind_keys);
   trc_vec_clear (&self->processes);
   trc_vec_clear (&self->threads);

@@ -40,7 +40,7 @@ typedef enum
   TRC_TEXT_CATEGORY,
   TRC_TEXT_PID,
   TRC_TEXT_TID,
-  TRC_TEXT_ID, /* shared only by counters */
+  TRC_TEXT_ID, /* shared only by counters, and as the `kind` of a complete span */
   TRC_N_TEXTS
 } TrcChromeText;
 
@@ -53,6 +53,7 @@ typedef struct
   gboolean has_global_id;
   gboolean binds_to_enclosing;
   gboolean is_async; /* a complete span of Tracery's export may be */
+  gboolean has_kind; /* which tells apart the spans of an export that differ in their long names */
 } TrcChromeEntry;
 
 /* The cursor is at its opening brace, and is left after the closing one. */
@@ -71,6 +72,7 @@ typedef struct
 
   /* Set after the scan. */
   guint32 texts[TRC_N_TEXTS]; /* in the store's pool */
+  guint32 long_name;
   guint32 thread;
   guint32 row; /* its events' track, among the importer's */
   guint32 kind;
@@ -236,6 +238,8 @@ typedef struct
   guint32 row;       /* a thread's first track */
   guint32 whole;     /* the thread whose track it continues, or TRC_NONE */
   TrcDevice *device; /* a process's own */
+  guint32 host_name; /* of a process in an export of several hosts; else 0 */
+  TrcHost *host;     /* of a process */
 } TrcChromeOwner;
 
 typedef struct
@@ -248,7 +252,7 @@ typedef struct
 {
   TrcImport *import;
   TrcStrings *strings;
-  TrcHost *host;
+  TrcHost *host;      /* the first, if the file is an export of several */
   gsize first_device; /* in the store */
   TrcChromeScan scan;
   TrcChromeClock clock;
@@ -257,7 +261,7 @@ typedef struct
   TrcArgs args;
 
   TRC_VEC (TrcChromeForm *) forms; /* in the order of their first use */
-  TrcIndex process_keys, thread_keys, device_keys, track_keys, name_keys, kind_keys;
+  TrcIndex process_keys, thread_keys, device_keys, track_keys, name_keys, long_name_keys, kind_keys;
   TRC_VEC (TrcChromeOwner) processes, threads;
   TRC_VEC (TrcDevice *) devices; /* those that are known by name */
   TRC_VEC (TrcChromeTrack) tracks;

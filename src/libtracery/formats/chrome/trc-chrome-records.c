@@ -33,7 +33,9 @@ trc_chrome_add_flow_point (TrcChromeImporter *self,
                            const TrcChromeRow *row,
                            GError **error)
 {
-  guint32 track = self->threads.data[form->thread].row;
+  const TrcChromeOwner *thread = &self->threads.data[form->thread];
+  TrcHost *host = self->processes.data[thread->process].host;
+  guint32 track = thread->row;
   guint32 category = form->texts[TRC_TEXT_CATEGORY];
   TrcFlowPoint point = {
     .key = trc_mix (row->id + category),
@@ -63,7 +65,7 @@ trc_chrome_add_flow_point (TrcChromeImporter *self,
   else if (point.phase == TRC_FLOW_FINISH && !form->binds_to_enclosing)
     point.binding = TRC_BINDS_NEXT;
 
-  if (!trc_vec_push (&self->host->flow_points, point))
+  if (!trc_vec_push (&host->flow_points, point))
     return trc_fail_memory (error);
   return TRUE;
 }

@@ -95,6 +95,46 @@ take_whole (TrcChromeImporter *self, TrcChromeOwner *thread, guint32 pid)
       trc_index_find (&self->thread_keys, trc_pair (pid, trc_strings_find (self->strings, tid)));
 }
 
+/* An export of several hosts has both names in that of a process, and each by itself too. */
+static void
+take_host (TrcChromeImporter *self, TrcChromeOwner *process)
+{
+  const TrcArg *host = trc_args_find_name (&self->args, "host");
+  const TrcArg *device = trc_args_find_name (&self->args, "device");
+  g_autofree char *host_name = NULL;
+  g_autofree char *device_name = NULL;
+
+  if (host == NULL || device == NULL || !self->host->is_export)
+    return;
+
+  host_name = trc_arg_to_text (host);
+  device_name = trc_arg_to_text (device);
+  process->host_name = trc_strings_add_text (self->strings, host_name);
+  process->name = trc_strings_add_text (self->strings, device_name);
+}
+
+static gboolean
+read_long_name (TrcChromeImporter *self, TrcChromeForm *form, guint64 place, GError **error)
+{
+  g_autofree char *text = NULL;
+  const TrcArg *arg;
+
+  if (!self->host->is_export || form->texts[TRC_TEXT_ID] == 0 || place == TRC_NO_ARGS)
+    return TRUE;
+
+  trc_args_reset (&self->args);
+  if (!trc_chrome_read_args (self->tables, &self->window, place, &self->args, error))
+    return FALSE;
+
+  arg = trc_args_find_name (&self->args, "long_name");
+  if (arg == NULL)
+    return TRUE;
+
+  text = trc_arg_to_text (arg);
+  form->long_name = trc_strings_add_text (self->strings, text);
+  return TRUE;
+}
+
 static gboolean
 read_metadata (TrcChromeImporter *self, const TrcChromeForm *form, guint64 place, GError **error)
 {
@@ -110,7 +150,10 @@ read_metadata (TrcChromeImporter *self, const TrcChromeForm *form, guint64 place
     return FALSE;
 
   if (g_str_equal (what, "process_name"))
-    take_name (self, process);
+    {
+      take_name (self, process);
+      take_host (self, process);
+    }
   else if (g_str_equal (what, "thread_name"))
     {
       take_name (self, thread);
@@ -134,6 +177,8 @@ survey_slice (TrcChromeImporter *self, const TrcChromeSlice *slice, GError **err
       if (G_UNLIKELY (form->count == 0) && !use_form (self, slice->forms, form))
         return trc_fail_memory (error);
       if (form->phase == TRC_PHASE_METADATA && !read_metadata (self, form, row->place, error))
+        return FALSE;
+      if (form->count == 0 && !read_long_name (self, form, row->place, error))
         return FALSE;
       form->count++;
     }
@@ -185,6 +230,45 @@ choose_dialect (TrcChromeImporter *self, GError **error)
   return TRUE;
 }
 
+static TrcHost *
+add_host (TrcChromeImporter *self)
+{
+  TrcImport *import = self->import;
+  TrcHost *host = trc_store_add_host (import->store, import->file_name, import->source);
+
+  host->start_ns = self->host->start_ns;
+  host->dialect = self->host->dialect;
+  host->is_export = TRUE;
+  return host;
+}
+
+static gboolean
+assign_hosts (TrcChromeImporter *self, GError **error)
+{
+  GPtrArray *hosts = self->import->store->hosts;
+  g_auto (TrcIndex) names = { 0 };
+
+  TRC_VEC_FOREACH (process, &self->processes)
+    {
+      guint32 number;
+
+      process->host = self->host;
+      if (process->host_name == 0)
+        continue;
+
+      number = trc_index_add (&names, process->host_name);
+      if (number == TRC_NONE)
+        return trc_fail_memory (error);
+      if (!trc_import_check_counts (names.keys.len, 0, error))
+        return FALSE;
+
+      number += self->host->number;
+      process->host = number < hosts->len ? hosts->pdata[number] : add_host (self);
+      process->host->name = get_text (self, process->host_name);
+    }
+  return TRUE;
+}
+
 gboolean
 trc_chrome_survey (TrcChromeImporter *self, GError **error)
 {
@@ -192,5 +276,7 @@ trc_chrome_survey (TrcChromeImporter *self, GError **error)
     if (!survey_slice (self, slice, error))
       return FALSE;
 
-  return choose_dialect (self, error);
+  if (!choose_dialect (self, error))
+    return FALSE;
+  return assign_hosts (self, error);
 }

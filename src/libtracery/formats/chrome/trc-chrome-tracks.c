@@ -14,14 +14,18 @@ get_text (const TrcChromeImporter *self, guint32 id)
 }
 
 static TrcDevice *
-add_device (TrcChromeImporter *self, guint32 name, gint64 sort_index, GError **error)
+add_device (TrcChromeImporter *self,
+            const TrcHost *host,
+            guint32 name,
+            gint64 sort_index,
+            GError **error)
 {
   TrcStore *store = self->import->store;
   TrcDevice *device;
 
   if (!trc_import_check_counts (store->devices.len - self->first_device + 1, 0, error))
     return NULL;
-  device = trc_store_add_device (store, self->host, get_text (self, name), error);
+  device = trc_store_add_device (store, host, get_text (self, name), error);
   if (device == NULL)
     return NULL;
 
@@ -44,7 +48,7 @@ ensure_named_device (TrcChromeImporter *self, const char *name, GError **error)
       return NULL;
     }
   if (self->devices.data[number] == NULL)
-    self->devices.data[number] = add_device (self, name_id, 0, error);
+    self->devices.data[number] = add_device (self, self->host, name_id, 0, error);
   return self->devices.data[number];
 }
 
@@ -54,7 +58,7 @@ ensure_own_device (TrcChromeImporter *self, TrcChromeOwner *process, GError **er
   if (process->name == 0)
     process->name = trc_strings_printf (self->strings, "Process %s", get_text (self, process->id));
   if (process->device == NULL)
-    process->device = add_device (self, process->name, process->sort_index, error);
+    process->device = add_device (self, process->host, process->name, process->sort_index, error);
   return process->device;
 }
 
@@ -125,11 +129,12 @@ assign_kind (TrcChromeImporter *self, TrcChromeForm *form, GError **error)
   TrcDevice *device = form->device;
   guint32 name = form->texts[TRC_TEXT_NAME];
   guint32 category = form->texts[TRC_TEXT_CATEGORY];
-  guint32 names = trc_index_add (&self->name_keys, trc_pair (name, category));
+  guint32 short_names = trc_index_add (&self->name_keys, trc_pair (name, category));
+  guint32 names = trc_index_add (&self->long_name_keys, trc_pair (short_names, form->long_name));
   guint32 number = trc_index_add (&self->kind_keys, trc_pair (device->number, names));
   TrcKind kind;
 
-  if (names == TRC_NONE || number == TRC_NONE)
+  if (short_names == TRC_NONE || names == TRC_NONE || number == TRC_NONE)
     return trc_fail_memory (error);
   if (number < self->kinds.len)
     {
@@ -141,7 +146,7 @@ assign_kind (TrcChromeImporter *self, TrcChromeForm *form, GError **error)
   if (!trc_vec_push (&self->kinds, form->kind))
     return trc_fail_memory (error);
 
-  kind = trc_kind_make (self->strings, name, 0);
+  kind = trc_kind_make (self->strings, form->long_name, name);
   kind.category = get_text (self, category);
   kind.args_offset = category;
   return trc_device_add_kind (device, kind, error);
