@@ -41,5 +41,8 @@ trc_summary_explain_step (TrcModel *model, gsize step, GCancellable *cancellable
 
   table->columns.data[trc_table_find_column (table, "before")].title = _ ("Median Step");
   table->columns.data[trc_table_find_column (table, "after")].title = _ ("This Step");
+
+  /* What grew was often next to nothing before, so its ratio would only be huge. */
+  table->columns.data[trc_table_find_column (table, "ratio")].title = NULL;
   return trc_table_finish (table, "change", error);
 }
