@@ -2,7 +2,8 @@
 
 /* PyTorch takes the folders of Python's search path off its file names, so only the first part of
  * a path tells a library from the user's code. Names that people often give to their own scripts
- * and folders, such as `profile`, `test` and `datasets`, are not listed. */
+ * and folders, such as `profile`, `test` and `datasets`, are not listed. Nor are programs such as
+ * vLLM, which hold the model themselves. */
 
 #include "trc-pytorch-private.h"
 
@@ -23,12 +24,12 @@ static const char standard_modules[] =
 static const char packages[] =
     " IPython PIL accelerate albumentations apex bitsandbytes click cv2 deepspeed dgl diffusers "
     "einops fairscale fairseq flash_attn flashinfer fsspec functorch h5py huggingface_hub hydra "
-    "ipykernel kornia librosa lightning lightning_fabric lightning_utilities matplotlib megatron "
+    "ipykernel kornia librosa lightning lightning_fabric lightning_utilities matplotlib "
     "mlflow mmcv mmengine mpmath networkx numba numpy omegaconf optree pandas peft psutil pyarrow "
-    "pydantic pytorch_lightning ray requests safetensors scipy sentence_transformers sglang "
+    "pydantic pytorch_lightning ray requests safetensors scipy sentence_transformers "
     "sklearn sympy tensorboard tensordict timm tokenizers torch torch_geometric torch_xla torchao "
     "torchaudio torchdata torchmetrics torchrec torchtext torchvision tornado tqdm traitlets "
-    "transformer_engine transformers triton trl urllib3 vllm wandb xformers yaml zmq ";
+    "transformer_engine transformers triton trl urllib3 wandb xformers yaml zmq ";
 
 gboolean
 trc_pytorch_is_library (const char *path, gsize size)
