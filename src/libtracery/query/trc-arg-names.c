@@ -34,6 +34,8 @@ trc_args_drop_overridden (TrcArg *args, gsize count)
   g_autoptr (GHashTable) later_names = NULL;
   gsize first = count;
 
+  if (count == 0)
+    return 0;
   if (count <= MAX_COMPARED && are_distinct (args, count))
     return count;
 
