@@ -116,6 +116,11 @@ class Gpu(PyTorchTest):
             self.assertEqual([(step["name"], step["number"]) for step in steps],
                              [("ProfilerStep", 1), ("ProfilerStep", 2)])
 
+    def test_the_steps_share_a_frame(self):
+        lines = cli("folded", "--by", "name", self.save(TRAINING)).stdout.splitlines()
+        self.assertEqual({name for line in lines for name in line.rsplit(" ", 1)[0].split(";")
+                          if name.startswith("ProfilerStep")}, {"ProfilerStep"})
+
     def test_a_launch_is_linked_once_to_each_op_and_to_no_wait(self):
         links = self.query(TRAINING, """
             SELECT kind, a.start_ps / 1000000 AS launch, b.start_ps / 1000000 FROM links

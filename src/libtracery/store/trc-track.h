@@ -27,6 +27,7 @@ typedef enum
   TRC_KIND_NO_CAUSE = 1 << 11,      /* the recorder's own, or a copy of another event */
   TRC_KIND_NEEDS_NO_ARGS = 1 << 12, /* for its facts, so they are not read */
   TRC_KIND_HOLDS_KERNELS = 1 << 13, /* can be a parent even on a flat track */
+  TRC_KIND_SUM = 1 << 14,           /* the recorder's sum of other events, alone on its track */
   TRC_KIND_FIRST_OF_DIALECT = 1 << 16,
 } TrcKindRole;
 

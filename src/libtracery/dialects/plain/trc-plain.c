@@ -51,6 +51,8 @@ static void
 describe_clang_kind (TrcKind *kind)
 {
   kind->bookkeeping = g_str_has_prefix (kind->name, "Total ");
+  if (kind->bookkeeping)
+    kind->roles |= TRC_KIND_SUM;
 }
 
 const TrcDialect trc_dialect_clang = {

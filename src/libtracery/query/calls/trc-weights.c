@@ -112,7 +112,7 @@ static guint32
 make_event_frame (Scale *self, guint32 event, guint32 op)
 {
   const TrcTrack *track = self->selected->track;
-  const char *name = trc_event_kind (track, event)->name;
+  const char *name = trc_kind_get_stem (trc_event_kind (track, event), track->device->host);
   TrcResolver resolver = { .debug = self->model->debug, .stacks = self->stacks };
   TrcFrame frame;
 
