@@ -42,6 +42,7 @@ class Plain(TraceTest):
         trace = {"traceEvents": [span("Frontend", 1, 5), span("Total Frontend", 0, 5, tid=2)],
                  "beginningOfTime": 10**15}
         self.assertEqual(self.folded(self.save(trace)), {"Frontend": 5})
+        self.assertEqual([row["name"] for row in cli_json("top", self.save(trace))], ["Frontend"])
         trace["traceEvents"].append(span("Total Backend", 0, 9, tid=3))
         self.assertIn("\nFrontend has the most self time", cli("summary", self.save(trace)).stdout)
 
@@ -77,6 +78,13 @@ class Kineto(TraceTest):
 
 
 class Jax(TraceTest):
+    def test_an_op_on_the_pool_lasts_until_the_end_of_its_name(self):
+        trace = [metadata("process_name", 1, 0, name="/host:CPU"),
+                 span("dot.1", 0, 10, pid=1, tid=1, args={"hlo_op": "dot.1"}),
+                 span("end: dot.2", 50, 1, pid=1, tid=2), span("end: dot.1", 90, 1, pid=1, tid=2)]
+        totals = cli_json("top", "--by", "scope", self.save(trace))
+        self.assertEqual([row["total_ps"] for row in totals], [90 * US])
+
     def test_it_has_the_steps_and_ops_of_its_capture(self):
         expected = json.loads((DATA / "chrome/expected.json").read_text())[JAX.name]
         describe = itemgetter("name", "number", "start_ps")

@@ -26,6 +26,7 @@ typedef enum
   TRC_FACT_OWN_TIME = 1 << 4,
   TRC_FACT_MARK = 1 << 5,
   TRC_FACT_READING = 1 << 6,
+  TRC_FACT_TASK = 1 << 7,
 } TrcFactType;
 
 /* An event that frames the host's work. */
@@ -74,6 +75,7 @@ typedef struct
   guint64 run;      /* the execution of a program that an op is a part of */
   guint64 group;    /* the step that the recorder gave an op or a stored step to */
   guint64 range;    /* the execution of one instruction */
+  guint64 task;     /* the same for an op that other threads may finish, and the mark of its end */
 
   gint64 own_start_ps; /* on the device's own clock */
   gint64 own_duration_ps;
@@ -84,6 +86,16 @@ typedef struct
   guint n_ends;
   TrcLinkEnd ends[TRC_MAX_LINK_ENDS];
 } TrcRecordFacts;
+
+static inline const TrcLinkEnd *
+trc_record_facts_find_handover (const TrcRecordFacts *facts, TrcLinkSide side)
+{
+  for (const TrcLinkEnd *end = facts->ends; end < facts->ends + facts->n_ends; end++)
+    if (end->kind == TRC_LINK_PRODUCER && end->sides == side)
+      return end;
+
+  return NULL;
+}
 
 /* The function that an event is named after. One without a line has no file either. */
 typedef struct

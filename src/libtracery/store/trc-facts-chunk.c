@@ -77,51 +77,34 @@ note_groups (Reading *self, guint32 event, const TrcRecordFacts *read)
   return note_change (&facts->ranges, event, read->has & TRC_FACT_RANGE, &read->range);
 }
 
-static inline const TrcLinkEnd *
-find_handover (const TrcRecordFacts *read, TrcLinkSide side)
-{
-  for (const TrcLinkEnd *end = read->ends; end < read->ends + read->n_ends; end++)
-    if (end->kind == TRC_LINK_PRODUCER && end->sides == side)
-      return end;
-
-  return NULL;
-}
-
 static inline gboolean
 note_op (Reading *self, guint32 event, TrcKindNote *kind, const TrcRecordFacts *read)
 {
   TrcEventRef reference = { .track = self->track, .index = event };
   guint32 op = trc_op_census_count (&self->pass->census, &self->worker->memo, reference,
                                     read->identity, &kind->op);
-  const TrcLinkEnd *handover;
 
   if (op == 0)
     return FALSE;
 
   self->whole->ops[event] = op;
   self->chunk->has_ops = TRUE;
-  if (self->track->device->type != TRC_DEVICE_CPU)
+  if (!(read->has & TRC_FACT_TASK))
     return TRUE;
 
-  handover = find_handover (read, TRC_LINK_LEAVES);
-  if (handover == NULL)
-    return TRUE;
-
-  return trc_vec_push (&self->chunk->open_ops,
-                       (TrcSortItem){ .key = handover->key, .value = event });
+  return trc_vec_push (&self->chunk->open_ops, (TrcSortItem){ .key = read->task, .value = event });
 }
 
 /* Nearly every op is done within its own event, and then neither needs to be kept. */
 static inline gboolean
 note_op_end (Reading *self, guint32 event, const TrcRecordFacts *read)
 {
-  const TrcLinkEnd *handover = find_handover (read, TRC_LINK_ARRIVES);
   TrcSortItems *open = &self->chunk->open_ops;
 
-  if (handover == NULL)
+  if (!(read->has & TRC_FACT_TASK))
     return TRUE;
 
-  if (open->len > 0 && trc_vec_last (open).key == handover->key &&
+  if (open->len > 0 && trc_vec_last (open).key == read->task &&
       trc_event_start (self->track, event) <=
           trc_event_end (self->track, (guint32) trc_vec_last (open).value))
     {
@@ -129,8 +112,7 @@ note_op_end (Reading *self, guint32 event, const TrcRecordFacts *read)
       return TRUE;
     }
 
-  return trc_vec_push (&self->chunk->op_ends,
-                       (TrcSortItem){ .key = handover->key, .value = event });
+  return trc_vec_push (&self->chunk->op_ends, (TrcSortItem){ .key = read->task, .value = event });
 }
 
 /* The recorder's own notes hold no launches, and there is one for every op of a CPU. */
@@ -142,7 +124,7 @@ note_consumer (Reading *self, guint32 event, const TrcKind *kind, const TrcRecor
   if (kind->bookkeeping || trc_device_is_accelerator (self->track->device))
     return TRUE;
 
-  handover = find_handover (read, TRC_LINK_ARRIVES);
+  handover = trc_record_facts_find_handover (read, TRC_LINK_ARRIVES);
   if (handover == NULL)
     return TRUE;
 

@@ -30,7 +30,8 @@ typedef struct
   gpointer dialect_data;
   TrcArgs header; /* what the file says of itself; the texts are in the pool */
   TRC_VEC (TrcFlowPoint) flow_points;
-  gboolean is_export; /* Tracery wrote it, so its flows are all its links */
+  gboolean is_export;       /* Tracery wrote it, so its flows are all its links */
+  gboolean lacks_handovers; /* its format has no place for the ids that link threads */
 } TrcHost;
 
 /* How a format reads arguments back from its file. Reading appends to `args`, whose

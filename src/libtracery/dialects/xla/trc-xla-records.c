@@ -328,6 +328,24 @@ read_own_time (const TrcArgs *args, TrcRecordFacts *facts)
   facts->has |= TRC_FACT_OWN_TIME;
 }
 
+/* A link joins an op to its `end: NAME`. JAX's JSON has no links, so there the name does. */
+static inline void
+read_task (const TrcRecord *record, TrcRecordFacts *facts)
+{
+  gboolean is_end = (record->kind->roles & TRC_KIND_OP_END) != 0;
+  const TrcLinkEnd *link =
+      trc_record_facts_find_handover (facts, is_end ? TRC_LINK_ARRIVES : TRC_LINK_LEAVES);
+
+  if (link == NULL && !record->event.track->device->host->lacks_handovers)
+    return;
+
+  facts->has |= TRC_FACT_TASK;
+  if (link != NULL)
+    facts->task = link->key;
+  else
+    facts->task = g_str_hash (record->kind->name + (is_end ? strlen ("end: ") : 0));
+}
+
 void
 trc_xla_read_record (const TrcRecord *record, TrcRecordFacts *facts)
 {
@@ -340,12 +358,16 @@ trc_xla_read_record (const TrcRecord *record, TrcRecordFacts *facts)
       facts->identity = find_identity (record);
     }
 
+  if (args->present != 0)
+    read_links (record, facts);
+  if (track->device->type == TRC_DEVICE_CPU &&
+      (facts->has & TRC_FACT_OP || record->kind->roles & TRC_KIND_OP_END))
+    read_task (record, facts);
   if (args->present == 0)
     return;
 
   if (args->present & (XLA_BIT (RUN_ID) | XLA_BIT (GROUP_ID) | XLA_BIT (SCOPE_RANGE_ID)))
     read_groups (args, facts);
-  read_links (record, facts);
 
   if (args->present & MARK_KEYS)
     read_mark (record, facts);

@@ -111,6 +111,7 @@ trc_chrome_import (TrcImport *import, gsize slice_size, GError **error)
   self.host->header = self.scan.header;
   self.scan.header = (TrcArgs){ 0 };
   self.host->is_export = is_export (&self.host->header);
+  self.host->lacks_handovers = !self.host->is_export;
   name_host (&self);
   report_losses (import, &self.scan);
   if (!trc_chrome_survey (&self, error))
