@@ -30,6 +30,12 @@ class Plain(TraceTest):
         lines = [line.rsplit(" ", 1) for line in cli("folded", path).stdout.splitlines()]
         return {stack: int(weight) / US for stack, weight in lines}
 
+    def test_an_asynchronous_span_is_no_work(self):
+        path = self.save([span("work", 1, 2), entry("b", "wait", 0, id=1, cat="c"),
+                          entry("e", "wait", 9, id=1, cat="c")])
+        self.assertEqual(self.folded(path), {"work": 2})
+        self.assertEqual([row["name"] for row in cli_json("top", path)], ["wait", "work"])
+
     def test_viztracer_names_are_frames(self):
         trace = [span("<module> (C:\\my (old) code\\a.py:1)", 0, 9, cat="fee"),
                  span("A.f (/b.py:12)", 1, 5, cat="FEE"), span("builtins.len", 2, 1, cat="fee")]

@@ -116,6 +116,12 @@ class Gpu(PyTorchTest):
             self.assertEqual([(step["name"], step["number"]) for step in steps],
                              [("ProfilerStep", 1), ("ProfilerStep", 2)])
 
+    def test_an_annotation_on_a_gpu_has_no_time_of_its_own(self):
+        trace = kineto(span("block", 0, 100, cat="gpu_user_annotation", pid=0, tid=7),
+                       span("gemm", 10, 5, cat="kernel", pid=0, tid=7))
+        self.assertEqual(cli("folded", "--by", "name", self.save(trace)).stdout,
+                         "block;gemm 5000000\n")
+
     def test_the_steps_share_a_frame(self):
         lines = cli("folded", "--by", "name", self.save(TRAINING)).stdout.splitlines()
         self.assertEqual({name for line in lines for name in line.rsplit(" ", 1)[0].split(";")

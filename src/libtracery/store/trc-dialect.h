@@ -225,5 +225,10 @@ trc_host_survey (const TrcStore *store,
 static inline const char *
 trc_kind_get_stem (const TrcKind *kind, const TrcHost *host)
 {
-  return kind->roles & TRC_KIND_NUMBERED_STEP ? host->dialect->step_name : kind->name;
+  const TrcDialect *dialect = host->dialect;
+
+  if (dialect->is_numbered_step != NULL && dialect->is_numbered_step (kind->name))
+    return dialect->step_name;
+
+  return kind->name;
 }

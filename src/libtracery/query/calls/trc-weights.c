@@ -140,12 +140,24 @@ enter (gpointer data, guint32 event, guint32 parent)
   return trc_stacks_push (self->stacks, parent, *frame);
 }
 
+/* An annotation that is repeated over a GPU's kernels does nothing between them. In a trace without
+ * ops, an asynchronous span is a wait or a state, beside the work of its thread. */
+static inline gboolean
+is_work (const TrcTrack *track, guint32 event)
+{
+  if (trc_event_kind (track, event)->roles & TRC_KIND_HOLDS_KERNELS)
+    return FALSE;
+
+  return track->device->host->dialect->describe_op != NULL || !trc_event_is_async (track, event);
+}
+
 static inline void
 leave (gpointer data, const TrcOpenEvent *event)
 {
   Scale *self = data;
 
-  if (event->cookie != 0 && event->self_ps > 0 &&
+  if (event->cookie != 0 && event->self_ps > 0 && is_work (self->selected->track, event->event) &&
+
       trc_selection_has (self->selection, self->selected, event->event))
     weigh (self, event->cookie, event->self_ps);
 }

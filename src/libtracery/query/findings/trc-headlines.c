@@ -260,13 +260,12 @@ add_busiest_name (TrcSentences *self, const TrcFigures *figures)
   TrcSentence sentence = { .key = "self-time" };
 
   if (busiest.table == NULL)
-    sentence.title = _ ("No event has a duration");
+    sentence.title = _ ("No thread recorded any work");
   else
     sentence.title =
         trc_say (self, _ ("%s has the most self time: %s"), trc_say_cell (self, busiest, "name"),
                  trc_say_cell (self, busiest, "self"));
-  sentence.detail =
-      _ ("Self time leaves out nested events. Events that overlap each count in full");
+  sentence.detail = _ ("Self time leaves out nested events. Asynchronous spans do not count here");
   trc_sentences_add (self, &sentence);
 }
 
