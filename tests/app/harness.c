@@ -21,7 +21,6 @@
 
 static AppApplication *application;
 static gboolean is_loop_at_rest;
-static gint64 last_release_us;
 
 static void
 set_flag (gpointer flag)
@@ -278,8 +277,7 @@ test_type (const char *text)
   test_settle ();
 }
 
-/* Gives the place in the window. */
-static graphene_point_t
+static void
 move_pointer (GtkWidget *widget, double x, double y)
 {
   GtkNative *native = gtk_widget_get_native (widget);
@@ -295,7 +293,6 @@ move_pointer (GtkWidget *widget, double x, double y)
               gdk_x11_surface_get_xid (gtk_native_get_surface (native)),
               (int) ((point.x + left) * scale), (int) ((point.y + top) * scale));
   G_GNUC_END_IGNORE_DEPRECATIONS
-  return point;
 }
 
 void
@@ -305,39 +302,29 @@ test_point (gpointer widget, double x, double y)
   test_settle ();
 }
 
-/* Actions follow one another faster than a person's, so two presses in one place would make a
- * double click. A shorter time for that is no cure: a list forgets a press that outlasts it. */
+/* Actions follow one another faster than a person's, so two presses would make a double click.
+ * A list box is spared, because it forgets a press that outlasts the time for one. */
 static void
-prepare_press (GtkWidget *widget, double x, double y)
+forbid_double_clicks (GtkWidget *widget)
 {
-  static graphene_point_t last_point;
-  graphene_point_t point = move_pointer (widget, x, y);
-  int double_click_ms;
-  int double_click_distance;
-  gint64 passed_ms = (g_get_monotonic_time () - last_release_us) / G_TIME_SPAN_MILLISECOND;
-
-  g_object_get (gtk_settings_get_default (), "gtk-double-click-time", &double_click_ms,
-                "gtk-double-click-distance", &double_click_distance, NULL);
-  if (passed_ms <= double_click_ms &&
-      graphene_point_near (&point, &last_point, 2.0F * (float) double_click_distance))
-    test_run_for ((guint) (double_click_ms - passed_ms) + 1);
-
-  last_point = point;
+  if (gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_BOX) == NULL)
+    g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
 }
 
 static void
-finish_release (void)
+allow_double_clicks (void)
 {
-  test_settle ();
-  last_release_us = g_get_monotonic_time ();
+  gtk_settings_reset_property (gtk_settings_get_default (), "gtk-double-click-time");
 }
 
 void
 test_click (gpointer widget, double x, double y)
 {
-  prepare_press (widget, x, y);
+  forbid_double_clicks (widget);
+  move_pointer (widget, x, y);
   test_input ("click --delay 0 1");
-  finish_release ();
+  test_settle ();
+  allow_double_clicks ();
 }
 
 void
@@ -349,12 +336,14 @@ test_click_middle_of (gpointer widget)
 void
 test_drag (gpointer widget, double x, double y, double to_x, double to_y)
 {
-  prepare_press (widget, x, y);
+  forbid_double_clicks (widget);
+  move_pointer (widget, x, y);
   test_input ("mousedown 1");
   move_pointer (widget, (x + to_x) / 2, (y + to_y) / 2);
   move_pointer (widget, to_x, to_y);
   test_input ("mouseup 1");
-  finish_release ();
+  test_settle ();
+  allow_double_clicks ();
 }
 
 void
