@@ -302,13 +302,11 @@ test_point (gpointer widget, double x, double y)
   test_settle ();
 }
 
-/* Actions follow one another faster than a person's, so two presses would make a double click.
- * A list box is spared, because it forgets a press that outlasts the time for one. */
+/* Actions follow one another faster than a person's, so two presses would make a double click. */
 static void
-forbid_double_clicks (GtkWidget *widget)
+forbid_double_clicks (void)
 {
-  if (gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_BOX) == NULL)
-    g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
 }
 
 static void
@@ -317,12 +315,26 @@ allow_double_clicks (void)
   gtk_settings_reset_property (gtk_settings_get_default (), "gtk-double-click-time");
 }
 
+/* GTK forgets a press that outlasts the time for a double click. So the main loop stands still
+ * until the release has arrived too. */
+static void
+press_and_release (void)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GSubprocess) process = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_INHERIT_FDS, &error, "xdotool", "click", "--delay", "0", "1", NULL);
+
+  g_assert_no_error (error);
+  g_assert_true (g_subprocess_wait_check (process, NULL, NULL));
+  gdk_display_sync (gdk_display_get_default ());
+}
+
 void
 test_click (gpointer widget, double x, double y)
 {
-  forbid_double_clicks (widget);
+  forbid_double_clicks ();
   move_pointer (widget, x, y);
-  test_input ("click --delay 0 1");
+  press_and_release ();
   test_settle ();
   allow_double_clicks ();
 }
@@ -336,7 +348,7 @@ test_click_middle_of (gpointer widget)
 void
 test_drag (gpointer widget, double x, double y, double to_x, double to_y)
 {
-  forbid_double_clicks (widget);
+  forbid_double_clicks ();
   move_pointer (widget, x, y);
   test_input ("mousedown 1");
   move_pointer (widget, (x + to_x) / 2, (y + to_y) / 2);
